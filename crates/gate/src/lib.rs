@@ -1,0 +1,24 @@
+//! The gate: what a tool is, whether a call may run, and the life of a change.
+//!
+//! [`decide`] judges every call. [`execute`] is the only maker of a [`Permit`], and no connector
+//! can write without one.
+
+mod change;
+mod decision;
+mod description;
+mod execute;
+mod failure;
+mod ids;
+mod policy;
+mod source;
+mod tool;
+
+pub use change::{Consent, Proposal, Receipt, State};
+pub use decision::{Facts, Grant, Hold, Member, Refusal, Verdict, decide};
+pub use description::{Description, Diff, Row};
+pub use execute::{Ledger, Outcome, Permit, execute};
+pub use failure::Failure;
+pub use ids::{AttachmentId, CallId, ChangeId, ReplyId, ThreadId, TokenId, UserId, WorkspaceId};
+pub use policy::{Credential, Effect, Mode, Role, Switches};
+pub use source::{Kind, Source, TIME_LIMIT};
+pub use tool::{Change, Connector, Host, Inverse, Plan, Read, Tool, ToolInfo, parse, schema_of};

@@ -1,0 +1,90 @@
+//! What people set, and the gate obeys.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use strum::{Display, EnumString, VariantNames};
+
+use crate::UserId;
+
+/// What happens to a change: it is refused, held for a person, or run. Strictest first.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Serialize,
+    Deserialize,
+    JsonSchema,
+    Display,
+    EnumString,
+    VariantNames,
+)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+pub enum Mode {
+    ReadOnly,
+    Ask,
+    Auto,
+}
+
+/// A person's standing in a workspace. Each role can do all that the one before it can.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Serialize,
+    Deserialize,
+    JsonSchema,
+    Display,
+    EnumString,
+    VariantNames,
+)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+pub enum Role {
+    Member,
+    Approver,
+    Admin,
+    Owner,
+}
+
+/// What calling a tool does to its source.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Effect {
+    Read,
+    Change,
+}
+
+/// The controls that every source has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Switches {
+    pub read: bool,
+    pub write: bool,
+    /// The highest mode in which the source may ever be used.
+    pub ceiling: Mode,
+    /// Whether outsiders can put text in it. Reading it then ends Auto and earlier grants.
+    pub untrusted: bool,
+}
+
+impl Switches {
+    /// How a new source starts.
+    pub fn initial(ceiling: Mode) -> Self {
+        Self { read: true, write: false, ceiling, untrusted: false }
+    }
+}
+
+/// Whose credential acts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(tag = "type", content = "owner", rename_all = "kebab-case")]
+pub enum Credential {
+    Workspace,
+    Personal(UserId),
+}

@@ -1,0 +1,200 @@
+//! Connectors with their types erased. Whatever comes out of one is time-limited and masked here.
+
+use std::panic::AssertUnwindSafe;
+use std::time::Duration;
+
+use countersign_redact::{Redacted, Redactor};
+use futures::FutureExt;
+use serde_json::Value;
+
+use crate::description::mask;
+use crate::tool::{Action, ChangeSteps, Pending, Planned};
+use crate::{
+    Connector, Failure, Host, Inverse, Mode, Permit, Proposal, Receipt, Tool, ToolInfo, parse,
+    schema_of,
+};
+
+/// How long a tool may take.
+pub const TIME_LIMIT: Duration = Duration::from_secs(60);
+/// Tools page their own results. This is for one that does not.
+const MAX_RESULT_BYTES: usize = 200_000;
+
+/// A kind of source that can be configured.
+pub struct Kind {
+    pub name: &'static str,
+    pub default_ceiling: Mode,
+    pub settings_schema: Value,
+    pub tools: Vec<ToolInfo>,
+    validate: fn(&Value) -> Result<(), String>,
+    open: fn(&Value, Host) -> Pending<'_, Box<dyn Erased>>,
+}
+
+impl Kind {
+    pub fn of<C: Connector>() -> Self {
+        Self {
+            name: C::KIND,
+            default_ceiling: C::DEFAULT_CEILING,
+            settings_schema: schema_of::<C::Settings>(),
+            tools: C::tools().iter().map(Tool::info).collect(),
+            validate: |settings| parse::<C::Settings>(settings).map(drop),
+            open: |settings, host| Box::pin(Opened::<C>::open(settings, host)),
+        }
+    }
+
+    pub fn validate(&self, settings: &Value) -> Result<(), String> {
+        (self.validate)(settings)
+    }
+
+    pub async fn open(&self, settings: &Value, host: Host) -> Result<Source, Failure> {
+        let redactor = host.redactor.clone();
+        let opened = guard((self.open)(settings, host), Failure::Rejected, &redactor).await?;
+        Ok(Source { opened, redactor })
+    }
+}
+
+/// An open source. It can do everything but write, which only [`execute`](crate::execute) can.
+pub struct Source {
+    opened: Box<dyn Erased>,
+    redactor: Redactor,
+}
+
+impl Source {
+    pub async fn check(&self) -> Result<Redacted, Failure> {
+        let found = self.reading(self.opened.check()).await?;
+        Ok(self.redactor.redact(&found))
+    }
+
+    pub async fn read(&self, tool: &str, arguments: &Value) -> Result<Redacted, Failure> {
+        let text = self.reading(self.opened.read(tool, arguments)?).await?;
+        let note = "\n[The result was cut here. Ask for less at a time.]";
+        Ok(self.redactor.redact(&text).cut(MAX_RESULT_BYTES, note))
+    }
+
+    pub async fn plan(&self, tool: &str, arguments: Value) -> Result<Proposal, Failure> {
+        let planned = self.reading(self.opened.plan(tool, &arguments)?).await?;
+        Ok(self.proposal(tool, arguments, planned))
+    }
+
+    /// The proposal that undoes an applied one. `arguments` stand on its card.
+    pub fn undo(
+        &self,
+        applied: &Proposal,
+        receipt: &Receipt,
+        arguments: Value,
+    ) -> Result<Proposal, Failure> {
+        let inverse = self.opened.undo(applied, receipt);
+        let inverse = inverse.map_err(|failure| failure.masked(&self.redactor))?;
+        Ok(self.proposal(inverse.tool, arguments, inverse.planned))
+    }
+
+    pub async fn look(&self, proposal: &Proposal) -> Result<Option<Receipt>, Failure> {
+        let found = self.reading(self.opened.look(proposal)?).await?;
+        Ok(found.map(|receipt| self.masked(receipt)))
+    }
+
+    pub(crate) async fn apply(&self, proposal: &Proposal) -> Result<Receipt, Failure> {
+        let work = self.opened.apply(proposal)?;
+        let receipt = guard(work, Failure::OutcomeUnknown, &self.redactor).await?;
+        Ok(self.masked(receipt))
+    }
+
+    async fn reading<T>(&self, work: Pending<'_, T>) -> Result<T, Failure> {
+        guard(work, Failure::Rejected, &self.redactor).await
+    }
+
+    fn proposal(&self, tool: &str, arguments: Value, planned: Planned) -> Proposal {
+        Proposal {
+            tool: tool.to_owned(),
+            arguments,
+            plan: planned.plan,
+            description: planned.description.masked(&self.redactor),
+        }
+    }
+
+    fn masked(&self, mut receipt: Receipt) -> Receipt {
+        for text in [&mut receipt.summary].into_iter().chain(&mut receipt.differs) {
+            mask(text, &self.redactor);
+        }
+        receipt
+    }
+}
+
+/// Runs a connector's work. `lost` says what it means if no answer comes.
+async fn guard<T>(
+    work: Pending<'_, T>,
+    lost: fn(String) -> Failure,
+    redactor: &Redactor,
+) -> Result<T, Failure> {
+    match tokio::time::timeout(TIME_LIMIT, AssertUnwindSafe(work).catch_unwind()).await {
+        Ok(Ok(result)) => result.map_err(|failure| failure.masked(redactor)),
+        Ok(Err(_panic)) => Err(lost("The tool crashed. The server's log has the details.".into())),
+        Err(_elapsed) => Err(lost("The tool was stopped after one minute.".into())),
+    }
+}
+
+trait Erased: Send + Sync {
+    fn check(&self) -> Pending<'_, String>;
+    fn read<'a>(&'a self, tool: &str, arguments: &'a Value) -> Started<'a, String>;
+    fn plan<'a>(&'a self, tool: &str, arguments: &'a Value) -> Started<'a, Planned>;
+    fn apply<'a>(&'a self, proposal: &'a Proposal) -> Started<'a, Receipt>;
+    fn look<'a>(&'a self, proposal: &'a Proposal) -> Started<'a, Option<Receipt>>;
+    fn undo(&self, proposal: &Proposal, receipt: &Receipt) -> Result<Inverse, Failure>;
+}
+
+type Started<'a, T> = Result<Pending<'a, T>, Failure>;
+
+struct Opened<C: Connector> {
+    source: C,
+    writer: C::Writer,
+    tools: Vec<Tool<C>>,
+}
+
+impl<C: Connector> Opened<C> {
+    async fn open(settings: &Value, host: Host) -> Result<Box<dyn Erased>, Failure> {
+        let settings = parse(settings).map_err(Failure::Rejected)?;
+        let (source, writer) = C::open(settings, host).await?;
+        Ok(Box::new(Self { source, writer, tools: C::tools() }))
+    }
+
+    fn action(&self, name: &str) -> Option<&Action<C>> {
+        let tool = self.tools.iter().find(|tool| tool.name == name)?;
+        Some(&tool.action)
+    }
+
+    fn steps(&self, tool: &str) -> Result<&ChangeSteps<C>, Failure> {
+        match self.action(tool) {
+            Some(Action::Change(steps)) => Ok(steps),
+            _ => Err(Failure::Forbidden(format!("{tool} is not one of this source's changes."))),
+        }
+    }
+}
+
+impl<C: Connector> Erased for Opened<C> {
+    fn check(&self) -> Pending<'_, String> {
+        Box::pin(self.source.check())
+    }
+
+    fn read<'a>(&'a self, tool: &str, arguments: &'a Value) -> Started<'a, String> {
+        match self.action(tool) {
+            Some(Action::Read(run)) => Ok(run(&self.source, arguments)),
+            _ => Err(Failure::Forbidden(format!("{tool} is not one of this source's reads."))),
+        }
+    }
+
+    fn plan<'a>(&'a self, tool: &str, arguments: &'a Value) -> Started<'a, Planned> {
+        Ok((self.steps(tool)?.plan)(&self.source, arguments))
+    }
+
+    fn apply<'a>(&'a self, proposal: &'a Proposal) -> Started<'a, Receipt> {
+        let permit = Permit::new(&self.source, &self.writer);
+        Ok((self.steps(&proposal.tool)?.apply)(permit, &proposal.plan))
+    }
+
+    fn look<'a>(&'a self, proposal: &'a Proposal) -> Started<'a, Option<Receipt>> {
+        Ok((self.steps(&proposal.tool)?.look)(&self.source, &proposal.plan))
+    }
+
+    fn undo(&self, proposal: &Proposal, receipt: &Receipt) -> Result<Inverse, Failure> {
+        (self.steps(&proposal.tool)?.undo)(&proposal.plan, receipt)
+    }
+}

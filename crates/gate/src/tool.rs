@@ -1,0 +1,213 @@
+//! What a connector implements. Approval, audit, redaction and time limits come from the gate.
+
+use std::path::PathBuf;
+
+use countersign_redact::Redactor;
+use futures::future::BoxFuture;
+use schemars::JsonSchema;
+use schemars::generate::SchemaSettings;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use crate::{Description, Effect, Failure, Mode, Permit, Receipt};
+
+/// What the installation tells a connector about itself.
+#[derive(Clone)]
+pub struct Host {
+    /// For work that must see what the model sees: matching, cutting, and resolving placeholders.
+    pub redactor: Redactor,
+    /// Countersign's own files and folders, as canonical paths. No source may reach them.
+    pub private_paths: Vec<PathBuf>,
+}
+
+/// The code for one kind of source. `Self` is an open source, with read access only.
+pub trait Connector: Sized + Send + Sync + 'static {
+    /// The `kind` in the settings file.
+    const KIND: &'static str;
+    const DEFAULT_CEILING: Mode;
+
+    /// Its schema is the settings form: the title and doc comments are shown to people. A `Secret`
+    /// field is never returned, and a field of format `path` is relative to the settings file.
+    type Settings: DeserializeOwned + JsonSchema + Send;
+    /// The means to write, reachable only through a [`Permit`].
+    type Writer: Send + Sync;
+
+    fn open(
+        settings: Self::Settings,
+        host: Host,
+    ) -> impl Future<Output = Result<(Self, Self::Writer), Failure>> + Send;
+
+    /// Tests the connection, and says in one sentence what it found.
+    fn check(&self) -> impl Future<Output = Result<String, Failure>> + Send;
+
+    fn tools() -> Vec<Tool<Self>>;
+}
+
+/// A tool that only reads. The type is its arguments, and its doc comment is its description.
+pub trait Read: DeserializeOwned + JsonSchema + Send + 'static {
+    type Source: Connector;
+    const NAME: &'static str;
+
+    /// Dropping the future must stop the work.
+    fn run(self, source: &Self::Source) -> impl Future<Output = Result<String, Failure>> + Send;
+}
+
+/// A tool that proposes a change. The type is its arguments, and its doc comment its description.
+pub trait Change: DeserializeOwned + JsonSchema + Send + 'static {
+    type Source: Connector;
+    type Plan: Plan<Source = Self::Source>;
+    const NAME: &'static str;
+
+    /// Reads the target, and works out exactly what to send.
+    fn plan(
+        self,
+        source: &Self::Source,
+    ) -> impl Future<Output = Result<Self::Plan, Failure>> + Send;
+}
+
+/// Exactly what a change will send, with the state that it expects to overwrite.
+pub trait Plan: Serialize + DeserializeOwned + Send + Sync + 'static {
+    type Source: Connector;
+
+    /// The card. It is a function of the plan alone, so what is shown is what will run.
+    fn describe(&self) -> Description;
+
+    /// Checks that the target is as planned, writes once, and reads back.
+    fn apply(
+        &self,
+        permit: Permit<'_, Self::Source>,
+    ) -> impl Future<Output = Result<Receipt, Failure>> + Send;
+
+    /// Looks for the effect after an answer was lost. Finding nothing proves nothing.
+    fn look(
+        &self,
+        source: &Self::Source,
+    ) -> impl Future<Output = Result<Option<Receipt>, Failure>> + Send;
+
+    /// The plan that puts the target back, provided that it is still as this change left it.
+    fn undo(&self, receipt: &Receipt) -> Result<Inverse, Failure>;
+}
+
+/// A plan for whichever tool undoes a change.
+pub struct Inverse {
+    pub(crate) tool: &'static str,
+    pub(crate) planned: Planned,
+}
+
+impl Inverse {
+    pub fn of<T: Change>(plan: &T::Plan) -> Result<Self, Failure> {
+        Ok(Self { tool: T::NAME, planned: Planned::of(plan)? })
+    }
+}
+
+pub(crate) struct Planned {
+    pub(crate) plan: Value,
+    pub(crate) description: Description,
+}
+
+impl Planned {
+    fn of(plan: &impl Plan) -> Result<Self, Failure> {
+        let description = plan.describe();
+        let plan = serde_json::to_value(plan)
+            .map_err(|error| Failure::Rejected(format!("The plan cannot be stored: {error}")))?;
+        Ok(Self { plan, description })
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct ToolInfo {
+    pub name: &'static str,
+    pub effect: Effect,
+    pub description: String,
+    /// The JSON Schema of its arguments.
+    pub schema: Value,
+}
+
+pub(crate) type Pending<'a, T> = BoxFuture<'a, Result<T, Failure>>;
+
+/// A [`Read`] or a [`Change`] with its argument type erased.
+pub struct Tool<C: Connector> {
+    pub(crate) name: &'static str,
+    schema: fn() -> Value,
+    pub(crate) action: Action<C>,
+}
+
+pub(crate) enum Action<C: Connector> {
+    Read(for<'a> fn(&'a C, &'a Value) -> Pending<'a, String>),
+    Change(ChangeSteps<C>),
+}
+
+pub(crate) struct ChangeSteps<C: Connector> {
+    pub(crate) plan: for<'a> fn(&'a C, &'a Value) -> Pending<'a, Planned>,
+    pub(crate) apply: for<'a> fn(Permit<'a, C>, &'a Value) -> Pending<'a, Receipt>,
+    pub(crate) look: for<'a> fn(&'a C, &'a Value) -> Pending<'a, Option<Receipt>>,
+    pub(crate) undo: fn(&Value, &Receipt) -> Result<Inverse, Failure>,
+}
+
+impl<C: Connector> Tool<C> {
+    pub fn read<T: Read<Source = C>>() -> Self {
+        Self {
+            name: T::NAME,
+            schema: schema_of::<T>,
+            action: Action::Read(|source, arguments| {
+                Box::pin(async move { arguments_of::<T>(arguments)?.run(source).await })
+            }),
+        }
+    }
+
+    pub fn change<T: Change<Source = C>>() -> Self {
+        let steps = ChangeSteps {
+            plan: |source, arguments| {
+                Box::pin(
+                    async move { Planned::of(&arguments_of::<T>(arguments)?.plan(source).await?) },
+                )
+            },
+            apply: |permit, plan| Box::pin(async move { stored::<T>(plan)?.apply(permit).await }),
+            look: |source, plan| Box::pin(async move { stored::<T>(plan)?.look(source).await }),
+            undo: |plan, receipt| stored::<T>(plan)?.undo(receipt),
+        };
+        Self { name: T::NAME, schema: schema_of::<T>, action: Action::Change(steps) }
+    }
+
+    pub(crate) fn info(&self) -> ToolInfo {
+        let mut schema = (self.schema)();
+        let description = schema.as_object_mut().and_then(|fields| {
+            fields.shift_remove("title");
+            fields.shift_remove("description")
+        });
+        let description = description.as_ref().and_then(Value::as_str);
+        ToolInfo {
+            name: self.name,
+            effect: match self.action {
+                Action::Read(_) => Effect::Read,
+                Action::Change(_) => Effect::Change,
+            },
+            description: description.unwrap_or_default().replace('\n', " "),
+            schema,
+        }
+    }
+}
+
+/// A JSON Schema without references, which models and forms can both read.
+pub fn schema_of<T: JsonSchema>() -> Value {
+    let settings = SchemaSettings::draft2020_12().with(|settings| {
+        settings.inline_subschemas = true;
+        settings.meta_schema = None;
+    });
+    settings.into_generator().into_root_schema_for::<T>().into()
+}
+
+/// Reads a typed value. The error names the field at fault.
+pub fn parse<T: DeserializeOwned>(value: &Value) -> Result<T, String> {
+    serde_path_to_error::deserialize(value).map_err(|error| error.to_string())
+}
+
+fn arguments_of<T: DeserializeOwned>(arguments: &Value) -> Result<T, Failure> {
+    parse(arguments).map_err(|cause| Failure::Rejected(format!("Invalid arguments: {cause}.")))
+}
+
+fn stored<T: Change>(plan: &Value) -> Result<T::Plan, Failure> {
+    parse(plan)
+        .map_err(|cause| Failure::Rejected(format!("The stored plan is unreadable: {cause}.")))
+}

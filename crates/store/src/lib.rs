@@ -1,0 +1,1 @@
+//! SQLite and PostgreSQL, with each query written once.

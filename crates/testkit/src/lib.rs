@@ -1,0 +1,11 @@
+//! The scripted model and other fakes, for tests only.
+
+#![allow(
+    clippy::expect_used,
+    clippy::panic,
+    clippy::unwrap_used,
+    reason = "a broken fixture should fail its test"
+)]
+
+pub mod model;
+pub mod source;
