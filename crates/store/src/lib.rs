@@ -1,1 +1,36 @@
-//! SQLite and PostgreSQL, with each query written once.
+//! Everything that Countersign keeps, on SQLite or PostgreSQL, with each query written once.
+//!
+//! Reads are methods of [`Store`], and writes are methods of [`Transaction`].
+
+#![allow(unreachable_pub, reason = "SeaORM derives public items from each private table")]
+
+mod attachments;
+mod audit;
+mod changes;
+mod clock;
+mod columns;
+mod database;
+mod error;
+mod jobs;
+mod keys;
+mod page;
+mod people;
+mod settings;
+mod signals;
+mod threads;
+
+pub use attachments::Attachment;
+pub use audit::{Actor, AuditReport, Door};
+pub use changes::{Change, ChangeFilter, Draft, Ending, Origin, Step};
+pub use clock::{Clock, Time};
+pub use database::{Location, Store, Transaction};
+pub use error::{Error, Result};
+pub use jobs::{JobKind, Lease, NodeId, Worker};
+pub use keys::MasterKey;
+pub use page::Page;
+pub use people::{NewToken, Principal, Scope, User, Workspace};
+pub use settings::{Section, Source, SourceVersion};
+pub use signals::{Subscription, Topic};
+pub use threads::{
+    Call, CallStatus, Choices, Entry, Event, Grant, Refused, Reply, RunState, Thread, Usage,
+};

@@ -1,0 +1,174 @@
+-- Migrations are written in the SQL that SQLite and PostgreSQL share.
+-- A column named `sealed` is encrypted, and bound to its row.
+
+CREATE TABLE installation (
+    id bigint PRIMARY KEY,
+    sealed bytea NOT NULL, -- the root key, under the operator's key
+    settings_revision bigint NOT NULL
+);
+
+CREATE TABLE users (
+    id uuid PRIMARY KEY,
+    name text NOT NULL UNIQUE,
+    created_at timestamptz NOT NULL
+);
+
+CREATE TABLE workspaces (
+    id uuid PRIMARY KEY,
+    name text NOT NULL UNIQUE,
+    default_mode text NOT NULL
+);
+
+CREATE TABLE memberships (
+    workspace_id uuid NOT NULL REFERENCES workspaces (id),
+    user_id uuid NOT NULL REFERENCES users (id),
+    role text NOT NULL,
+    PRIMARY KEY (workspace_id, user_id)
+);
+
+CREATE TABLE tokens (
+    id uuid PRIMARY KEY,
+    workspace_id uuid NOT NULL REFERENCES workspaces (id),
+    user_id uuid NOT NULL REFERENCES users (id),
+    hash text NOT NULL UNIQUE,
+    scope text NOT NULL,
+    mode text NOT NULL,
+    created_at timestamptz NOT NULL,
+    expires_at timestamptz
+);
+
+-- Settings of the whole server, and who last set each.
+CREATE TABLE settings (
+    name text PRIMARY KEY,
+    user_id uuid NOT NULL REFERENCES users (id),
+    sealed bytea NOT NULL
+);
+
+CREATE TABLE sources (
+    workspace_id uuid NOT NULL REFERENCES workspaces (id),
+    name text NOT NULL,
+    user_id uuid NOT NULL REFERENCES users (id),
+    kind text NOT NULL,
+    version uuid NOT NULL,
+    switches text NOT NULL,
+    sealed bytea NOT NULL,
+    PRIMARY KEY (workspace_id, name)
+);
+
+CREATE TABLE threads (
+    id uuid PRIMARY KEY,
+    workspace_id uuid NOT NULL REFERENCES workspaces (id),
+    user_id uuid NOT NULL REFERENCES users (id),
+    title text NOT NULL,
+    mode text NOT NULL,
+    token_mode text NOT NULL,
+    model text,
+    max_iterations bigint,
+    state text NOT NULL,
+    stopping boolean NOT NULL,
+    outside_sources text NOT NULL,
+    last_seq bigint NOT NULL,
+    created_at timestamptz NOT NULL,
+    updated_at timestamptz NOT NULL
+);
+CREATE INDEX threads_by_user ON threads (workspace_id, user_id, updated_at, id);
+
+CREATE TABLE events (
+    thread_id uuid NOT NULL REFERENCES threads (id) ON DELETE CASCADE,
+    seq bigint NOT NULL,
+    workspace_id uuid NOT NULL,
+    user_id uuid NOT NULL,
+    at timestamptz NOT NULL,
+    kind text NOT NULL,
+    body text NOT NULL,
+    sealed bytea, -- a provider's signed reasoning
+    PRIMARY KEY (thread_id, seq)
+);
+
+CREATE TABLE grants (
+    thread_id uuid NOT NULL REFERENCES threads (id) ON DELETE CASCADE,
+    source_version uuid NOT NULL,
+    workspace_id uuid NOT NULL,
+    user_id uuid NOT NULL REFERENCES users (id),
+    source text NOT NULL,
+    outside_sources bigint NOT NULL,
+    PRIMARY KEY (thread_id, source_version)
+);
+
+CREATE TABLE attachments (
+    id uuid PRIMARY KEY,
+    workspace_id uuid NOT NULL REFERENCES workspaces (id),
+    user_id uuid NOT NULL REFERENCES users (id),
+    thread_id uuid REFERENCES threads (id) ON DELETE CASCADE,
+    name text NOT NULL,
+    media_type text NOT NULL,
+    size bigint NOT NULL,
+    created_at timestamptz NOT NULL,
+    sealed bytea NOT NULL
+);
+CREATE INDEX attachments_by_thread ON attachments (thread_id);
+
+CREATE TABLE changes (
+    id uuid PRIMARY KEY,
+    workspace_id uuid NOT NULL REFERENCES workspaces (id),
+    user_id uuid NOT NULL REFERENCES users (id),
+    thread_id uuid REFERENCES threads (id) ON DELETE SET NULL,
+    call_id uuid,
+    tool text NOT NULL,
+    source text NOT NULL,
+    source_version uuid NOT NULL,
+    credential_owner_id uuid REFERENCES users (id),
+    mode text NOT NULL,
+    origin text NOT NULL,
+    hold text,
+    digest text NOT NULL,
+    summary text NOT NULL,
+    undoable boolean NOT NULL,
+    state text NOT NULL,
+    consent text,
+    decider_id uuid REFERENCES users (id),
+    successor_id uuid,
+    sealed bytea, -- the receipt, or the reason that there is none
+    created_at timestamptz NOT NULL,
+    updated_at timestamptz NOT NULL,
+    expires_at timestamptz NOT NULL
+);
+CREATE INDEX changes_by_state ON changes (workspace_id, state, id);
+CREATE INDEX changes_by_workspace ON changes (workspace_id, id);
+CREATE INDEX changes_by_user ON changes (workspace_id, user_id, id);
+CREATE INDEX changes_by_thread ON changes (thread_id, id);
+
+-- Apart from `changes`, because a proposal can be large and lists do not need it.
+CREATE TABLE proposals (
+    change_id uuid PRIMARY KEY REFERENCES changes (id),
+    sealed bytea NOT NULL
+);
+
+CREATE TABLE jobs (
+    kind text NOT NULL,
+    subject_id uuid NOT NULL,
+    run_at timestamptz NOT NULL, -- while the job is leased, when the lease lapses
+    lease uuid,
+    node_id uuid,
+    woken boolean NOT NULL,
+    PRIMARY KEY (kind, subject_id)
+);
+CREATE INDEX jobs_by_time ON jobs (kind, run_at);
+
+CREATE TABLE audit (
+    seq bigint PRIMARY KEY,
+    at timestamptz NOT NULL,
+    workspace_id uuid,
+    user_id uuid,
+    door text NOT NULL,
+    action text NOT NULL,
+    detail text NOT NULL,
+    hash text NOT NULL
+);
+
+CREATE TABLE audit_head (
+    id bigint PRIMARY KEY,
+    seq bigint NOT NULL,
+    hash text NOT NULL
+);
+INSERT INTO audit_head VALUES (1, 0, '');

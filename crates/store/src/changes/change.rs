@@ -1,0 +1,126 @@
+use countersign_gate::{
+    CallId, ChangeId, Consent, Credential, Hold, Mode, Outcome, Receipt, State, ThreadId, UserId,
+    WorkspaceId,
+};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::{SourceVersion, Time};
+
+/// What is fixed about a change from the moment that it is proposed.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Draft {
+    pub workspace: WorkspaceId,
+    pub asker: UserId,
+    /// The call that waits for it, if it came from a thread.
+    pub call: Option<(ThreadId, CallId)>,
+    pub source: String,
+    pub source_version: SourceVersion,
+    pub credential: Credential,
+    /// The mode of the token that asked. A thread's own mode is read afresh each time.
+    pub mode: Mode,
+    pub origin: Origin,
+    /// Why it waited for a person, if it did.
+    pub hold: Option<Hold>,
+    pub expires_at: Time,
+}
+
+/// How a change came to be.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(tag = "type", content = "of", rename_all = "kebab-case")]
+pub enum Origin {
+    Call,
+    Edit(ChangeId),
+    Undo(ChangeId),
+    PlanAgain(ChangeId),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Change {
+    pub id: ChangeId,
+    pub draft: Draft,
+    pub tool: String,
+    pub digest: String,
+    pub summary: String,
+    pub undoable: bool,
+    pub state: State,
+    pub consent: Option<Consent>,
+    /// The person who approved, denied or edited it.
+    pub decider: Option<UserId>,
+    /// The latest change that edits it, undoes it or plans it again.
+    pub successor: Option<ChangeId>,
+    pub ending: Option<Ending>,
+    pub created_at: Time,
+    pub updated_at: Time,
+}
+
+impl Change {
+    pub fn thread(&self) -> Option<ThreadId> {
+        self.draft.call.map(|(thread, _)| thread)
+    }
+
+    pub fn receipt(&self) -> Option<&Receipt> {
+        match &self.ending {
+            Some(Ending::Receipt(receipt)) => Some(receipt),
+            _ => None,
+        }
+    }
+
+    pub fn reason(&self) -> Option<&str> {
+        match &self.ending {
+            Some(Ending::Reason(reason)) => Some(reason),
+            _ => None,
+        }
+    }
+}
+
+/// What a change did, or why it did not.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Ending {
+    Receipt(Receipt),
+    Reason(String),
+}
+
+/// A move to another state.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Step {
+    Approve(Consent),
+    Deny { by: UserId, reason: Option<String> },
+    Supersede { by: UserId },
+    Expire,
+    Claim,
+    End(Outcome),
+}
+
+impl Step {
+    pub(super) fn take(self, change: &mut Change) {
+        match self {
+            Self::Approve(consent) => {
+                (change.state, change.consent) = (State::Approved, Some(consent));
+                if let Consent::Person(by) | Consent::Grant(by) = consent {
+                    change.decider = Some(by);
+                }
+            }
+            Self::Deny { by, reason } => {
+                (change.state, change.decider) = (State::Denied, Some(by));
+                change.ending = reason.map(Ending::Reason);
+            }
+            Self::Supersede { by } => {
+                (change.state, change.decider) = (State::Superseded, Some(by))
+            }
+            Self::Expire => change.state = State::Expired,
+            Self::Claim => change.state = State::Applying,
+            Self::End(outcome) => {
+                change.state = outcome.state();
+                change.ending = Some(match outcome {
+                    Outcome::Applied(receipt) => Ending::Receipt(receipt),
+                    Outcome::Cancelled(reason)
+                    | Outcome::Stale(reason)
+                    | Outcome::Failed(reason)
+                    | Outcome::Unknown(reason) => Ending::Reason(reason),
+                });
+            }
+        }
+    }
+}

@@ -1,0 +1,10 @@
+//! The ledger: each change, its sealed proposal, and every step of its life.
+
+mod change;
+mod ledger;
+mod proposals;
+mod queries;
+mod table;
+
+pub use change::{Change, Draft, Ending, Origin, Step};
+pub use queries::ChangeFilter;

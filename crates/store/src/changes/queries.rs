@@ -1,0 +1,94 @@
+use countersign_gate::{CallId, ChangeId, Credential, Member, State, ThreadId, WorkspaceId};
+use sea_orm::entity::prelude::*;
+use sea_orm::{Condition, QueryOrder, QuerySelect};
+
+use super::table::{Column, Entity, from_row};
+use crate::{Change, Page, Result, Store};
+
+#[derive(Clone, Debug)]
+pub struct ChangeFilter {
+    pub workspace: WorkspaceId,
+    /// Keeps the changes that this person asked for or could approve.
+    pub viewer: Option<Member>,
+    pub thread: Option<ThreadId>,
+    /// Empty for every state.
+    pub states: Vec<State>,
+}
+
+impl ChangeFilter {
+    /// The changes that may yet write.
+    pub fn open(workspace: WorkspaceId, thread: Option<ThreadId>) -> Self {
+        Self { workspace, viewer: None, thread, states: State::OPEN.into() }
+    }
+
+    fn query(&self) -> Select<Entity> {
+        let states = self.states.iter().map(State::to_string);
+        let condition = Condition::all()
+            .add(Column::WorkspaceId.eq(self.workspace.0))
+            .add_option(self.viewer.map(visible_to))
+            .add_option(self.thread.map(|thread| Column::ThreadId.eq(thread.0)))
+            .add_option((!self.states.is_empty()).then(|| Column::State.is_in(states)));
+        Entity::find().filter(condition)
+    }
+}
+
+fn visible_to(viewer: Member) -> Condition {
+    let approves = viewer.may_approve(Credential::Workspace);
+    Condition::any()
+        .add(Column::UserId.eq(viewer.id.0))
+        .add_option(approves.then(|| Column::CredentialOwnerId.is_null()))
+}
+
+impl Store {
+    pub async fn change(&self, id: ChangeId) -> Result<Option<Change>> {
+        Ok(self.find_changes(Entity::find_by_id(id.0)).await?.pop())
+    }
+
+    /// None also for a change that the filter leaves out.
+    pub async fn change_among(
+        &self,
+        filter: &ChangeFilter,
+        id: ChangeId,
+    ) -> Result<Option<Change>> {
+        Ok(self.find_changes(filter.query().filter(Column::Id.eq(id.0))).await?.pop())
+    }
+
+    /// The latest change that a call has led to.
+    pub async fn change_of_call(
+        &self,
+        (thread, call): (ThreadId, CallId),
+    ) -> Result<Option<Change>> {
+        let query =
+            Entity::find().filter(Column::ThreadId.eq(thread.0)).filter(Column::CallId.eq(call.0));
+        Ok(self
+            .find_changes(query.filter(Column::State.ne(State::Superseded.to_string())))
+            .await?
+            .pop())
+    }
+
+    /// Oldest first.
+    pub async fn all_changes(&self, filter: &ChangeFilter) -> Result<Vec<Change>> {
+        self.find_changes(filter.query().order_by_asc(Column::Id)).await
+    }
+
+    /// Newest first.
+    pub async fn changes(
+        &self,
+        filter: &ChangeFilter,
+        cursor: Option<ChangeId>,
+        limit: u64,
+    ) -> Result<Page<Change>> {
+        let older = Condition::all().add_option(cursor.map(|cursor| Column::Id.lt(cursor.0)));
+        let query = filter.query().filter(older).order_by_desc(Column::Id).limit(limit + 1);
+        Ok(Page::cut(self.find_changes(query).await?, limit, |change| change.id.to_string()))
+    }
+
+    pub async fn count_changes(&self, filter: &ChangeFilter) -> Result<u64> {
+        Ok(filter.query().count(&self.reader).await?)
+    }
+
+    async fn find_changes(&self, query: Select<Entity>) -> Result<Vec<Change>> {
+        let rows = query.all(&self.reader).await?;
+        rows.into_iter().map(|row| from_row(row, &self.keys.cipher)).collect()
+    }
+}

@@ -1,0 +1,19 @@
+//! Values on their way in and out of text columns.
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::Result;
+
+pub(crate) fn to_json(value: &impl Serialize) -> Result<String> {
+    Ok(serde_json::to_string(value)?)
+}
+
+pub(crate) fn from_json<T: DeserializeOwned>(text: &str) -> Result<T> {
+    Ok(serde_json::from_str(text)?)
+}
+
+/// PostgreSQL's text cannot hold NUL, so neither database is given one.
+pub(crate) fn label(text: &str) -> String {
+    text.replace('\0', "\u{2400}")
+}

@@ -1,0 +1,93 @@
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+use std::time::Duration;
+
+use sea_orm::DatabaseConnection;
+use sqlx::ConnectOptions;
+use sqlx::postgres::{PgConnectOptions, PgPoolOptions};
+use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous};
+
+use crate::{Error, Result};
+
+const SQLITE_READERS: u32 = 4;
+const POSTGRES_CONNECTIONS: u32 = 8;
+const PATIENCE: Duration = Duration::from_secs(30);
+
+/// Where the store is.
+#[derive(Clone)]
+pub enum Location {
+    Sqlite(PathBuf),
+    Postgres(Box<PgConnectOptions>),
+}
+
+impl FromStr for Location {
+    type Err = String;
+
+    fn from_str(url: &str) -> Result<Self, String> {
+        match url.split_once(':') {
+            Some(("postgres" | "postgresql", _)) => url
+                .parse()
+                .map(|options| Self::Postgres(Box::new(options)))
+                .map_err(|error| format!("the PostgreSQL URL is not valid: {error}")),
+            Some(("sqlite", path)) => Ok(Self::Sqlite(path.trim_start_matches("//").into())),
+            _ => Err("give postgres://USER:PASSWORD@HOST/DATABASE or sqlite:PATH".to_owned()),
+        }
+    }
+}
+
+impl Location {
+    /// The files that the store may use on this machine.
+    pub fn files(&self) -> Vec<PathBuf> {
+        let Self::Sqlite(path) = self else {
+            return Vec::new();
+        };
+        let with_suffix = |suffix| {
+            let mut name = path.clone().into_os_string();
+            name.push(suffix);
+            PathBuf::from(name)
+        };
+        ["", "-wal", "-shm", "-journal"].map(with_suffix).into()
+    }
+
+    /// A pool for reads and a pool for writes. They are apart so that a transaction's owner can
+    /// always read.
+    pub(super) async fn connect(&self) -> Result<(DatabaseConnection, DatabaseConnection)> {
+        let pools = match self {
+            Self::Sqlite(path) => sqlite(path).await,
+            Self::Postgres(options) => postgres(options).await,
+        };
+        pools.map_err(Error::Open)
+    }
+}
+
+type Pools = sqlx::Result<(DatabaseConnection, DatabaseConnection)>;
+
+async fn sqlite(path: &Path) -> Pools {
+    let options = SqliteConnectOptions::new()
+        .filename(path)
+        .busy_timeout(PATIENCE)
+        .disable_statement_logging();
+    let pool = SqlitePoolOptions::new()
+        .test_before_acquire(false)
+        .acquire_timeout(PATIENCE)
+        .idle_timeout(None)
+        .max_lifetime(None);
+    let durable = options
+        .clone()
+        .create_if_missing(true)
+        .journal_mode(SqliteJournalMode::Wal)
+        .synchronous(SqliteSynchronous::Full)
+        .pragma("journal_size_limit", "4194304");
+    let writer = pool.clone().max_connections(1).connect_with(durable).await?;
+    let reader = pool.max_connections(SQLITE_READERS).connect_lazy_with(options.read_only(true));
+    Ok((reader.into(), writer.into()))
+}
+
+async fn postgres(options: &PgConnectOptions) -> Pools {
+    let options = options.clone().disable_statement_logging();
+    // A pool retries a refused connection until it times out, and then hides the cause.
+    options.connect().await?;
+    let pool = PgPoolOptions::new().max_connections(POSTGRES_CONNECTIONS).acquire_timeout(PATIENCE);
+    let reader = pool.clone().connect_lazy_with(options.clone());
+    Ok((reader.into(), pool.connect_lazy_with(options).into()))
+}

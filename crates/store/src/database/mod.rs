@@ -1,0 +1,71 @@
+mod connect;
+mod installation;
+mod migrations;
+mod relay;
+mod transaction;
+
+use std::sync::Arc;
+
+use sea_orm::DatabaseConnection;
+use tokio_util::task::AbortOnDropHandle;
+
+pub use connect::Location;
+pub use transaction::Transaction;
+
+use crate::keys::Keys;
+use crate::signals::Signals;
+use crate::{Clock, MasterKey, NodeId, Result, Subscription, Time, Topic};
+
+/// Cheap to clone.
+#[derive(Clone)]
+pub struct Store {
+    pub(crate) reader: DatabaseConnection,
+    writer: DatabaseConnection,
+    pub(crate) keys: Arc<Keys>,
+    signals: Signals,
+    clock: Clock,
+    node: NodeId,
+    relay: Arc<AbortOnDropHandle<()>>,
+}
+
+impl Store {
+    /// Opens the store, making it or migrating it as needed.
+    pub async fn open(location: &Location, key: &MasterKey, clock: Clock) -> Result<Self> {
+        let (reader, writer) = location.connect().await?;
+        let setup = transaction::begin(&writer).await?;
+        migrations::run(&setup).await?;
+        let keys = installation::unlock(&setup, key).await?;
+        setup.commit().await?;
+
+        let signals = Signals::default();
+        let node = NodeId::generate();
+        let relay = relay::start(&writer, node, signals.clone()).await?;
+        let (keys, relay) = (Arc::new(keys), Arc::new(relay));
+        Ok(Self { reader, writer, keys, signals, clock, node, relay })
+    }
+
+    /// Waits for work in flight, and folds SQLite's log into its file.
+    pub async fn close(&self) -> Result<()> {
+        self.relay.abort();
+        self.reader.close_by_ref().await?;
+        Ok(self.writer.close_by_ref().await?)
+    }
+
+    pub fn now(&self) -> Time {
+        self.clock.now()
+    }
+
+    /// This process, as its leases name it.
+    pub fn node(&self) -> NodeId {
+        self.node
+    }
+
+    pub fn subscribe(&self, topic: Topic) -> Subscription {
+        self.signals.subscribe(topic)
+    }
+
+    /// The key that numbers the placeholders of secrets.
+    pub fn placeholder_key(&self) -> [u8; 32] {
+        self.keys.placeholders
+    }
+}

@@ -1,0 +1,188 @@
+use chrono::TimeDelta;
+use sea_orm::entity::prelude::*;
+use sea_orm::sea_query::OnConflict;
+use sea_orm::{Condition, ExprTrait, IntoActiveModel, QueryOrder, QuerySelect, UpdateMany};
+use serde::{Deserialize, Serialize};
+
+use crate::{Error, Result, Store, Time, Topic, Transaction};
+
+/// How long the work of a dead node waits for another.
+pub(super) const LEASE: TimeDelta = TimeDelta::seconds(15);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, strum::Display)]
+#[strum(serialize_all = "kebab-case")]
+pub enum JobKind {
+    /// Work on a thread.
+    Run,
+    /// Apply a change, expire it, or find out what became of it.
+    Change,
+}
+
+/// One process that uses the store.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct NodeId(Uuid);
+
+impl NodeId {
+    pub(crate) fn generate() -> Self {
+        Self(Uuid::now_v7())
+    }
+}
+
+/// The right to work on a job, until it lapses and another worker claims the job.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Lease {
+    kind: JobKind,
+    /// The id of the thread or change.
+    pub subject: Uuid,
+    id: Uuid,
+}
+
+#[derive(Clone, Debug, DeriveEntityModel)]
+#[sea_orm(table_name = "jobs")]
+pub struct Model {
+    #[sea_orm(primary_key, auto_increment = false)]
+    kind: String,
+    #[sea_orm(primary_key, auto_increment = false)]
+    subject_id: Uuid,
+    run_at: DateTimeUtc,
+    lease: Option<Uuid>,
+    node_id: Option<Uuid>,
+    woken: bool,
+}
+
+#[derive(Clone, Copy, Debug, EnumIter, DeriveRelation)]
+pub enum Relation {}
+
+impl ActiveModelBehavior for ActiveModel {}
+
+fn is_job(kind: JobKind, subject: Uuid) -> Condition {
+    Condition::all().add(Column::Kind.eq(kind.to_string())).add(Column::SubjectId.eq(subject))
+}
+
+impl Lease {
+    fn is_held(self) -> Condition {
+        is_job(self.kind, self.subject).add(Column::Lease.eq(self.id))
+    }
+}
+
+impl Store {
+    /// Leases jobs that are due, and jobs whose lease has lapsed.
+    pub async fn claim_jobs(&self, kind: JobKind, limit: usize) -> Result<Vec<Lease>> {
+        let due: Vec<Uuid> = Entity::find()
+            .select_only()
+            .column(Column::SubjectId)
+            .filter(Column::Kind.eq(kind.to_string()))
+            .filter(Column::RunAt.lte(self.now()))
+            .order_by_asc(Column::RunAt)
+            .limit(limit as u64)
+            .into_tuple()
+            .all(&self.reader)
+            .await?;
+        let mut leases = Vec::new();
+        for subject in due {
+            leases.extend(self.claim_job(kind, subject).await?);
+        }
+        Ok(leases)
+    }
+
+    async fn claim_job(&self, kind: JobKind, subject: Uuid) -> Result<Option<Lease>> {
+        let lease = Lease { kind, subject, id: Uuid::new_v4() };
+        let transaction = self.begin().await?;
+        let claimed = Entity::update_many()
+            .col_expr(Column::Lease, lease.id.into())
+            .col_expr(Column::NodeId, self.node().0.into())
+            .col_expr(Column::RunAt, (transaction.now + LEASE).into())
+            .col_expr(Column::Woken, false.into())
+            .filter(is_job(kind, subject).add(Column::RunAt.lte(transaction.now)))
+            .exec(&transaction.db)
+            .await?;
+        transaction.commit().await?;
+        Ok((claimed.rows_affected == 1).then_some(lease))
+    }
+
+    pub(super) async fn renew(&self, lease: Lease) -> Result<()> {
+        let transaction = self.begin().await?;
+        transaction.hold(lease).await?;
+        transaction.commit().await
+    }
+
+    /// Frees the jobs of a node that has stopped, without waiting for its leases to lapse.
+    pub async fn release_node(&self, node: NodeId) -> Result<()> {
+        let transaction = self.begin().await?;
+        let jobs = released_until(transaction.now).filter(Column::NodeId.eq(node.0));
+        jobs.exec(&transaction.db).await?;
+        transaction.commit().await
+    }
+}
+
+fn released_until(time: Time) -> UpdateMany<Entity> {
+    Entity::update_many()
+        .col_expr(Column::Lease, None::<Uuid>.into())
+        .col_expr(Column::NodeId, None::<Uuid>.into())
+        .col_expr(Column::RunAt, time.into())
+}
+
+impl Transaction {
+    /// Makes a job due at `time`. If it is being worked on, its worker is told to look again.
+    pub(crate) async fn schedule(
+        &mut self,
+        kind: JobKind,
+        subject: Uuid,
+        time: Time,
+    ) -> Result<()> {
+        let row = Model {
+            kind: kind.to_string(),
+            subject_id: subject,
+            run_at: time,
+            lease: None,
+            node_id: None,
+            woken: false,
+        };
+        let free = Expr::col((Entity, Column::Lease)).is_null();
+        let run_at = Expr::case(free, time).finally(Expr::col((Entity, Column::RunAt)));
+        let mut wake = OnConflict::columns([Column::Kind, Column::SubjectId]);
+        wake.value(Column::Woken, true).value(Column::RunAt, run_at);
+        let insert = Entity::insert(row.into_active_model()).on_conflict(wake);
+        insert.exec_without_returning(&self.db).await?;
+        if time <= self.now {
+            self.signal(Topic::Jobs(kind));
+        }
+        Ok(())
+    }
+
+    /// Forgets a job, unless it is being worked on.
+    pub(crate) async fn unschedule(&self, kind: JobKind, subject: Uuid) -> Result<()> {
+        let free = is_job(kind, subject).add(Column::Lease.is_null());
+        Entity::delete_many().filter(free).exec(&self.db).await?;
+        Ok(())
+    }
+
+    /// Renews a lease, or fails if it is lost. A worker calls this in each of its transactions, so
+    /// one that has stalled can write nothing.
+    pub async fn hold(&self, lease: Lease) -> Result<()> {
+        let renewed = Entity::update_many().col_expr(Column::RunAt, (self.now + LEASE).into());
+        self.update_held(lease, renewed).await
+    }
+
+    /// Ends a job, or puts it off until a later time. If it was woken since the worker last asked,
+    /// the worker keeps it and must look again, and the answer is false.
+    pub async fn finish(&self, lease: Lease, again_at: Option<Time>) -> Result<bool> {
+        let unwoken = lease.is_held().add(Column::Woken.eq(false));
+        let finished = match again_at {
+            Some(time) => released_until(time).filter(unwoken).exec(&self.db).await?.rows_affected,
+            None => Entity::delete_many().filter(unwoken).exec(&self.db).await?.rows_affected,
+        };
+        if finished == 0 {
+            self.update_held(lease, Entity::update_many().col_expr(Column::Woken, false.into()))
+                .await?;
+        }
+        Ok(finished == 1)
+    }
+
+    async fn update_held(&self, lease: Lease, update: UpdateMany<Entity>) -> Result<()> {
+        match update.filter(lease.is_held()).exec(&self.db).await?.rows_affected {
+            0 => Err(Error::LeaseLost),
+            _ => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,5 @@
+mod sections;
+mod sources;
+
+pub use sections::Section;
+pub use sources::{Source, SourceVersion};

@@ -1,0 +1,111 @@
+//! What can happen on a thread. These types are both the stored format and the API's.
+
+use countersign_gate::{CallId, ChangeId, Refusal, ReplyId, State};
+use countersign_redact::Redacted;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::{Attachment, RunState, Time};
+
+/// An event, with its place in the thread.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Entry {
+    /// Counts from 1, without gaps.
+    pub seq: i64,
+    pub at: Time,
+    #[serde(flatten)]
+    pub event: Event,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, strum::IntoStaticStr)]
+#[serde(tag = "type", rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+pub enum Event {
+    /// The person said something.
+    Message { text: Redacted, attachments: Vec<Attachment> },
+    /// The model said something, called tools, or both.
+    Reply(Reply),
+    /// A call ended.
+    Result { call: CallId, status: CallStatus, text: Redacted, refused: Option<Refused> },
+    /// A change that a call proposed entered a state. After an edit, the call has a new change.
+    Change { call: CallId, change: ChangeId, state: State },
+    /// The run has used its iterations, and asks whether to go on.
+    Capped { iterations: u32 },
+    /// The person answered: Continue if `more`, and otherwise Stop here.
+    Resumed { more: bool },
+    /// The person pressed Stop.
+    Stop,
+    /// The run has obeyed the Stop at position `stop`.
+    Stopped { stop: i64 },
+    /// The run could not go on. It had read the messages up to position `heard`.
+    Failed { reason: Redacted, heard: i64 },
+    /// The thread's state changed.
+    State { state: RunState },
+}
+
+impl Event {
+    /// Whether it comes from outside the run, which must then take notice.
+    pub fn is_input(&self) -> bool {
+        matches!(
+            self,
+            Self::Message { .. } | Self::Change { .. } | Self::Resumed { .. } | Self::Stop
+        )
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Reply {
+    /// The id that its streamed deltas carried.
+    pub id: ReplyId,
+    pub text: String,
+    pub calls: Vec<Call>,
+    /// Why the text is incomplete, if it is.
+    pub cut: Option<String>,
+    /// The position of the last message that the model had been shown.
+    pub heard: i64,
+    pub model: String,
+    pub usage: Usage,
+    /// What the provider needs sent back, such as signed reasoning. It is stored sealed.
+    #[serde(skip)]
+    pub opaque: Option<Value>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Call {
+    pub id: CallId,
+    pub provider_id: String,
+    pub tool: String,
+    pub arguments: Value,
+    /// Why the model's arguments could not be read, if they could not.
+    pub malformed: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum CallStatus {
+    /// A read ran, or a change was applied.
+    Done,
+    /// The gate said no.
+    Refused,
+    /// A change was denied, or ended some other way without being applied.
+    NotApplied,
+    Failed,
+    Interrupted,
+}
+
+/// Which control refused a call.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Refused {
+    pub source: String,
+    pub refusal: Refusal,
+}
+
+/// Tokens, as the provider counted them. Null where it did not say.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Usage {
+    pub input: Option<u64>,
+    pub output: Option<u64>,
+    pub cache_read: Option<u64>,
+    pub cache_write: Option<u64>,
+}

@@ -1,0 +1,136 @@
+//! A thread's events. They are appended, and never rewritten.
+
+use countersign_gate::ThreadId;
+use sea_orm::entity::prelude::*;
+use sea_orm::{IntoActiveModel, QueryOrder, QuerySelect};
+
+use crate::columns::{from_json, to_json};
+use crate::{Entry, Event, JobKind, Result, RunState, Store, Topic, Transaction};
+
+/// The `kind` of a reply without calls.
+const ANSWER: &str = "answer";
+const FAILED: &str = "failed";
+const INSERTED_AT_ONCE: usize = 1_000;
+
+#[derive(Clone, Debug, DeriveEntityModel)]
+#[sea_orm(table_name = "events")]
+pub struct Model {
+    #[sea_orm(primary_key, auto_increment = false)]
+    thread_id: Uuid,
+    #[sea_orm(primary_key, auto_increment = false)]
+    seq: i64,
+    workspace_id: Uuid,
+    user_id: Uuid,
+    at: DateTimeUtc,
+    kind: String,
+    body: String,
+    sealed: Option<Vec<u8>>,
+}
+
+#[derive(Clone, Copy, Debug, EnumIter, DeriveRelation)]
+pub enum Relation {}
+
+impl ActiveModelBehavior for ActiveModel {}
+
+fn place(thread: Uuid, seq: i64) -> String {
+    format!("event {seq} of {thread}")
+}
+
+fn kind(event: &Event) -> &'static str {
+    match event {
+        Event::Reply(reply) if reply.calls.is_empty() => ANSWER,
+        other => other.into(),
+    }
+}
+
+impl Store {
+    /// Up to `limit` events that follow position `after`.
+    pub async fn events(&self, thread: ThreadId, after: i64, limit: u64) -> Result<Vec<Entry>> {
+        let query =
+            Entity::find().filter(Column::ThreadId.eq(thread.0)).filter(Column::Seq.gt(after));
+        let rows = query.order_by_asc(Column::Seq).limit(limit).all(&self.reader).await?;
+        rows.iter().map(|row| self.entry_from(row)).collect()
+    }
+
+    /// The last answer, and the failure that has followed it, if one has.
+    pub async fn last_answer(&self, thread: ThreadId) -> Result<(Option<String>, Option<String>)> {
+        let mut last = self.last_of(thread, &[ANSWER, FAILED]).await?;
+        let mut failure = None;
+        if let Some(Event::Failed { reason, .. }) = last {
+            failure = Some(reason.into());
+            last = self.last_of(thread, &[ANSWER]).await?;
+        }
+        match last {
+            Some(Event::Reply(reply)) => Ok((Some(reply.text), failure)),
+            _ => Ok((None, failure)),
+        }
+    }
+
+    /// Whether the thread waits for Continue or Stop here.
+    pub async fn is_capped(&self, thread: ThreadId) -> Result<bool> {
+        let last = self.last_of(thread, &["capped", "resumed", "message", "stop"]).await?;
+        Ok(matches!(last, Some(Event::Capped { .. })))
+    }
+
+    async fn last_of(&self, thread: ThreadId, kinds: &[&str]) -> Result<Option<Event>> {
+        let row = Entity::find()
+            .filter(Column::ThreadId.eq(thread.0))
+            .filter(Column::Kind.is_in(kinds.iter().copied()))
+            .order_by_desc(Column::Seq)
+            .one(&self.reader)
+            .await?;
+        row.map(|row| Ok(self.entry_from(&row)?.event)).transpose()
+    }
+
+    fn entry_from(&self, row: &Model) -> Result<Entry> {
+        let mut event = from_json(&row.body)?;
+        if let (Event::Reply(reply), Some(sealed)) = (&mut event, &row.sealed) {
+            reply.opaque = Some(self.keys.cipher.open(&place(row.thread_id, row.seq), sealed)?);
+        }
+        Ok(Entry { seq: row.seq, at: row.at, event })
+    }
+}
+
+impl Transaction {
+    /// Appends events. It does nothing to a thread that has been deleted.
+    pub async fn append(&mut self, thread: ThreadId, events: &[Event]) -> Result<()> {
+        let Some(grown) = self.grow_thread(thread, events.len() as i64).await? else {
+            return Ok(());
+        };
+        let first = grown.last_seq - events.len() as i64 + 1;
+        let mut rows = Vec::new();
+        for (seq, event) in (first..).zip(events) {
+            let opaque = match event {
+                Event::Reply(reply) => reply.opaque.as_ref(),
+                _ => None,
+            };
+            let seal = |opaque| self.store.keys.cipher.seal(&place(thread.0, seq), opaque);
+            let row = Model {
+                thread_id: thread.0,
+                seq,
+                workspace_id: grown.workspace.0,
+                user_id: grown.user.0,
+                at: self.now,
+                kind: kind(event).to_owned(),
+                body: to_json(event)?,
+                sealed: opaque.map(seal).transpose()?,
+            };
+            rows.push(row.into_active_model());
+        }
+        while !rows.is_empty() {
+            let batch = rows.split_off(rows.len().saturating_sub(INSERTED_AT_ONCE));
+            Entity::insert_many(batch).exec_without_returning(&self.db).await?;
+        }
+        self.signal(Topic::Events(thread));
+        Ok(())
+    }
+
+    /// Appends an event from outside the run, and sees that a run takes it up.
+    pub async fn send_input(&mut self, thread: ThreadId, event: Event) -> Result<()> {
+        self.append(thread, &[event]).await?;
+        self.set_run_state(thread, RunState::Running).await?;
+        self.schedule(JobKind::Run, thread.0, self.now).await?;
+        self.signal(Topic::Input(thread));
+        Ok(())
+    }
+}

@@ -1,0 +1,8 @@
+mod event;
+mod grants;
+mod log;
+mod thread;
+
+pub use event::{Call, CallStatus, Entry, Event, Refused, Reply, Usage};
+pub use grants::Grant;
+pub use thread::{Choices, RunState, Thread};

@@ -1,0 +1,115 @@
+use countersign_gate::{CallId, Effect, Mode, ThreadId, UserId, WorkspaceId};
+use countersign_redact::Redacted;
+use countersign_store::{Actor, Change, Door, Draft, Origin, Principal};
+use serde_json::{Value, json};
+
+use crate::offer::split_source;
+use crate::{Connected, Error, Result, Tools};
+
+/// On whose behalf a tool is called.
+#[derive(Clone, Copy, Debug)]
+pub struct Caller {
+    pub workspace: WorkspaceId,
+    pub user: UserId,
+    /// A cap on the mode. A thread's own modes are read from the store.
+    pub mode: Mode,
+    pub door: Door,
+    pub call: Option<(ThreadId, CallId)>,
+}
+
+impl Caller {
+    pub(crate) fn actor(&self) -> Actor {
+        Actor { workspace: Some(self.workspace), user: Some(self.user), door: self.door }
+    }
+
+    /// The caller on whose behalf a change was proposed.
+    pub(crate) fn behind(draft: &Draft) -> Self {
+        let Draft { workspace, asker, mode, call, .. } = *draft;
+        Self { workspace, user: asker, mode, door: Door::System, call }
+    }
+}
+
+impl From<&Principal> for Caller {
+    fn from(principal: &Principal) -> Self {
+        let Principal { workspace, user, mode, .. } = *principal;
+        Self { workspace, user, mode, door: principal.actor().door, call: None }
+    }
+}
+
+#[derive(Debug)]
+pub enum Called {
+    Read(Redacted),
+    /// It is pending, or already approved and with the worker.
+    Change(Box<Change>),
+}
+
+impl Tools {
+    pub async fn call(&self, caller: &Caller, tool: &str, arguments: Value) -> Result<Called> {
+        let catalog = self.catalog().await?;
+        let (wanted, arguments) = split_source(arguments)?;
+        let (connected, tool) = catalog.resolve(caller.workspace, tool, wanted.as_deref())?;
+        let called = match tool.effect {
+            Effect::Read => self.read(caller, connected, tool.name, &arguments).await,
+            Effect::Change => self.change(caller, connected, tool.name, arguments).await,
+        };
+        if let Err(refusal @ (Error::Refused(_) | Error::Forbidden(_))) = &called {
+            self.audit_refusal(caller, connected, tool.name, refusal).await?;
+        }
+        called
+    }
+
+    async fn read(
+        &self,
+        caller: &Caller,
+        connected: &Connected,
+        tool: &str,
+        arguments: &Value,
+    ) -> Result<Called> {
+        self.admit(caller, connected, Effect::Read).await?;
+        if let (true, Some((thread, _))) = (connected.source.switches.untrusted, caller.call) {
+            self.mark_outside(thread, &connected.source.name).await?;
+        }
+        Ok(Called::Read(connected.open().await?.read(tool, arguments).await?))
+    }
+
+    async fn change(
+        &self,
+        caller: &Caller,
+        connected: &Connected,
+        tool: &str,
+        arguments: Value,
+    ) -> Result<Called> {
+        let proposal = self.plan(caller, connected, tool, arguments).await?;
+        let change =
+            self.propose(caller.actor(), caller, connected, Origin::Call, &proposal).await?;
+        Ok(Called::Change(Box::new(change)))
+    }
+
+    /// The mark is on disk before the content is read.
+    async fn mark_outside(&self, thread: ThreadId, source: &str) -> Result<()> {
+        let mut transaction = self.store.begin().await?;
+        transaction
+            .update_thread(thread, |thread| {
+                thread.outside_sources.insert(source.to_owned());
+            })
+            .await?;
+        Ok(transaction.commit().await?)
+    }
+
+    async fn audit_refusal(
+        &self,
+        caller: &Caller,
+        connected: &Connected,
+        tool: &str,
+        error: &Error,
+    ) -> Result<()> {
+        let refusal = match error {
+            Error::Refused(refused) => json!(refused.refusal),
+            _ => json!("scope"),
+        };
+        let detail = json!({ "tool": tool, "source": connected.source.name, "refusal": refusal });
+        let transaction = self.store.begin_audited().await?;
+        transaction.audit(caller.actor(), "call.refused", detail).await?;
+        Ok(transaction.commit().await?)
+    }
+}

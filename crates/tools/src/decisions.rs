@@ -1,0 +1,239 @@
+//! What people decide about a change. Repeating a decision changes nothing.
+
+use std::time::Duration;
+
+use countersign_gate::{
+    self as gate, ChangeId, Consent, Effect, Facts, Mode, Outcome, Receipt, State, Verdict, decide,
+};
+use countersign_store::{
+    Actor, Change, ChangeFilter, Grant, Origin, Principal, Step, Topic, Transaction,
+};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::{Caller, Error, Result, Tools};
+
+/// What the person who is looking at a change can do with it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Abilities {
+    pub approve: bool,
+    pub deny: bool,
+    pub edit: bool,
+    pub undo: bool,
+    pub plan_again: bool,
+    /// Say what became of a change whose outcome is unknown.
+    pub settle: bool,
+    /// Why "Allow for this conversation" would do nothing. Null if it would work.
+    pub no_grant_because: Option<String>,
+}
+
+const NEEDS_APPROVER: &str = "Only an approver can do this. Ask an approver, admin or owner.";
+
+pub(crate) fn no_longer_pending(change: &Change) -> Error {
+    Error::Conflict(match (change.state, change.successor) {
+        (State::Superseded, Some(id)) => format!("This change was edited. Decide on {id} instead."),
+        (State::Expired, _) => "This change has expired. Plan it again.".to_owned(),
+        (state, _) => format!("This change is already {state}."),
+    })
+}
+
+impl Tools {
+    /// The changes that a person may see.
+    pub fn visible_changes(viewer: &Principal) -> ChangeFilter {
+        let Principal { workspace, .. } = *viewer;
+        ChangeFilter { workspace, viewer: Some(viewer.member()), thread: None, states: Vec::new() }
+    }
+
+    pub async fn visible_change(&self, viewer: &Principal, id: ChangeId) -> Result<Change> {
+        let found = self.store.change_among(&Self::visible_changes(viewer), id).await?;
+        found.ok_or_else(|| no_such_change(id))
+    }
+
+    pub(crate) async fn stored(&self, id: ChangeId) -> Result<Change> {
+        self.store.change(id).await?.ok_or_else(|| no_such_change(id))
+    }
+
+    /// The change that a person wants to act on. If its time is up, it has expired.
+    pub(crate) async fn decidable(&self, person: &Principal, id: ChangeId) -> Result<Change> {
+        let change = self.visible_change(person, id).await?;
+        if person.mode == Mode::ReadOnly {
+            return Err(Error::Forbidden("This token is read-only, so it cannot decide.".into()));
+        }
+        if change.state == State::Pending && change.draft.expires_at <= self.store.now() {
+            return self.take_step(Actor::SYSTEM, id, Step::Expire).await;
+        }
+        Ok(change)
+    }
+
+    pub async fn abilities(&self, viewer: &Principal, change: &Change) -> Result<Abilities> {
+        let acts = viewer.mode != Mode::ReadOnly;
+        let approves = acts && viewer.member().may_approve(change.draft.credential);
+        let pending = acts && change.state == State::Pending;
+        let unfollowed = acts && self.live_successor(change).await?.is_none();
+        Ok(Abilities {
+            approve: pending && approves,
+            deny: pending,
+            edit: pending && !matches!(change.draft.origin, Origin::Undo(_)),
+            undo: unfollowed && change.state == State::Applied && change.undoable,
+            plan_again: unfollowed && crate::revisions::can_plan_again(change),
+            settle: approves && change.state == State::Unknown,
+            no_grant_because: self.no_grant_because(viewer, change).await?.map(str::to_owned),
+        })
+    }
+
+    async fn no_grant_because(
+        &self,
+        giver: &Principal,
+        change: &Change,
+    ) -> Result<Option<&'static str>> {
+        if change.state != State::Pending {
+            return Ok(Some("This change is not waiting."));
+        }
+        if change.thread().is_none() {
+            return Ok(Some("This change is not part of a conversation."));
+        }
+        if !giver.member().may_approve(change.draft.credential) {
+            return Ok(Some(NEEDS_APPROVER));
+        }
+        let catalog = self.catalog().await?;
+        let ceiling = catalog.source_of(&change.draft).map(|found| found.source.switches.ceiling);
+        let lifted = matches!(ceiling, Ok(Mode::Auto));
+        Ok((!lifted).then_some("This source's ceiling is Ask, so it asks every time."))
+    }
+
+    /// With `allow_rest`, also allows the conversation's other changes to the same source.
+    pub async fn approve(
+        &self,
+        approver: &Principal,
+        id: ChangeId,
+        digest: &str,
+        allow_rest: bool,
+    ) -> Result<Change> {
+        let change = self.decidable(approver, id).await?;
+        if !approver.member().may_approve(change.draft.credential) {
+            return Err(Error::Forbidden(NEEDS_APPROVER.into()));
+        }
+        if change.digest != digest {
+            let reason =
+                "That is not this change's digest. Look at the change again, and send its own.";
+            return Err(Error::Conflict(reason.into()));
+        }
+        let mut transaction = self.store.begin_audited().await?;
+        let change = self.stored(id).await?;
+        match (change.state, change.consent) {
+            (State::Pending, _) => self.still_allowed(&change).await?,
+            (_, Some(_)) => return Ok(change),
+            (_, None) => return Err(no_longer_pending(&change)),
+        }
+        let step = Step::Approve(Consent::Person(approver.user));
+        let approved = transaction.advance(approver.actor(), id, step).await?;
+        if allow_rest {
+            self.allow_rest(&mut transaction, approver, &change).await?;
+        }
+        transaction.commit().await?;
+        Ok(approved.unwrap_or(change))
+    }
+
+    async fn allow_rest(
+        &self,
+        transaction: &mut Transaction,
+        giver: &Principal,
+        change: &Change,
+    ) -> Result<()> {
+        if let Some(reason) = self.no_grant_because(giver, change).await? {
+            return Err(Error::Invalid(format!("{reason} Approve it once instead.")));
+        }
+        let Some(thread) = change.thread() else { return Ok(()) };
+        let Some(thread) = self.store.thread(thread).await? else { return Ok(()) };
+        let outside_sources = thread.outside_sources.len();
+        let grant = Grant {
+            source: change.draft.source.clone(),
+            source_version: change.draft.source_version,
+            giver: giver.user,
+            outside_sources,
+        };
+        transaction.give_grant(giver.actor(), &thread, &grant).await?;
+
+        let catalog = self.catalog().await?;
+        let connected = catalog.source_of(&change.draft)?;
+        let facts = self.facts(&Caller::behind(&change.draft), connected, Effect::Change).await?;
+        let given = Some(gate::Grant { giver: giver.member(), outside_sources });
+        let Verdict::Run(consent) = decide(&Facts { grant: given, ..facts }) else {
+            return Ok(());
+        };
+        for other in
+            self.store.all_changes(&ChangeFilter::open(thread.workspace, Some(thread.id))).await?
+        {
+            if other.draft.source_version == grant.source_version
+                && other.draft.origin == Origin::Call
+            {
+                transaction.advance(giver.actor(), other.id, Step::Approve(consent)).await?;
+            }
+        }
+        Ok(())
+    }
+
+    /// An approver denies a change, or its asker withdraws it.
+    pub async fn deny(
+        &self,
+        person: &Principal,
+        id: ChangeId,
+        reason: Option<&str>,
+    ) -> Result<Change> {
+        self.decidable(person, id).await?;
+        let redactor = &self.catalog().await?.redactor;
+        let reason = reason.map(str::trim).filter(|reason| !reason.is_empty());
+        let reason = reason.map(|reason| redactor.redact_configured(reason).into());
+        let change =
+            self.take_step(person.actor(), id, Step::Deny { by: person.user, reason }).await?;
+        match change.state {
+            State::Denied => Ok(change),
+            _ => Err(no_longer_pending(&change)),
+        }
+    }
+
+    /// A person says what became of a change whose outcome is unknown.
+    pub async fn settle(&self, person: &Principal, id: ChangeId, applied: bool) -> Result<Change> {
+        let mut change = self.decidable(person, id).await?;
+        if !person.member().may_approve(change.draft.credential) {
+            return Err(Error::Forbidden(NEEDS_APPROVER.into()));
+        }
+        let outcome = match applied {
+            true => Outcome::Applied(Receipt::new("A person checked, and found it applied.")),
+            false => Outcome::Failed("A person checked, and found that it was not applied.".into()),
+        };
+        let wanted = outcome.state();
+        if change.state == State::Unknown {
+            change = self.take_step(person.actor(), id, Step::End(outcome)).await?;
+        }
+        if change.state != wanted {
+            return Err(Error::Conflict(format!("This change is {}, not unknown.", change.state)));
+        }
+        Ok(change)
+    }
+
+    /// The change afterwards, whether or not its state allowed the step.
+    pub(crate) async fn take_step(&self, actor: Actor, id: ChangeId, step: Step) -> Result<Change> {
+        let mut transaction = self.store.begin_audited().await?;
+        transaction.advance(actor, id, step).await?;
+        transaction.commit().await?;
+        self.stored(id).await
+    }
+
+    /// Waits, for at most `patience`, until the worker is done with a change.
+    pub async fn outcome(&self, id: ChangeId, patience: Duration) -> Result<Change> {
+        let mut updates = self.store.subscribe(Topic::Change(id));
+        let deadline = tokio::time::Instant::now() + patience;
+        loop {
+            let change = self.stored(id).await?;
+            let busy = matches!(change.state, State::Approved | State::Applying);
+            if !busy || tokio::time::timeout_at(deadline, updates.next()).await.is_err() {
+                return Ok(change);
+            }
+        }
+    }
+}
+
+fn no_such_change(id: ChangeId) -> Error {
+    Error::NotFound(format!("There is no change {id}."))
+}

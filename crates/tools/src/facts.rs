@@ -1,0 +1,120 @@
+//! Gathers what the gate needs to know, afresh for each decision.
+
+use countersign_gate::{
+    Consent, Credential, Effect, Facts, Grant, Member, Outcome, Refusal, ThreadId, Verdict,
+    WorkspaceId, decide,
+};
+use countersign_store::{Actor, Change, ChangeFilter, Refused, Step};
+
+use crate::{Caller, Connected, Error, Result, Tools};
+
+impl Connected {
+    pub(crate) fn refuses(&self, refusal: Refusal) -> Error {
+        Error::Refused(Refused { source: self.source.name.clone(), refusal })
+    }
+}
+
+impl Tools {
+    pub(crate) async fn facts(
+        &self,
+        caller: &Caller,
+        connected: &Connected,
+        effect: Effect,
+    ) -> Result<Facts> {
+        let mut facts = Facts {
+            effect,
+            switches: connected.source.switches,
+            mode: caller.mode,
+            asker: self.store.member(caller.workspace, caller.user).await?,
+            credential: Credential::Workspace,
+            grant: None,
+            outside_sources: 0,
+            stopped: false,
+        };
+        if let (Effect::Change, Some((thread, _))) = (effect, caller.call) {
+            self.add_thread_facts(&mut facts, thread, connected).await?;
+        }
+        Ok(facts)
+    }
+
+    async fn add_thread_facts(
+        &self,
+        facts: &mut Facts,
+        thread: ThreadId,
+        connected: &Connected,
+    ) -> Result<()> {
+        let Some(thread) = self.store.thread(thread).await? else {
+            facts.stopped = true;
+            return Ok(());
+        };
+        facts.mode = facts.mode.min(thread.choices.mode).min(thread.token_mode);
+        facts.outside_sources = thread.outside_sources.len();
+        facts.stopped = thread.stopping;
+        let grants = self.store.grants(thread.id).await?;
+        if let Some(grant) =
+            grants.iter().find(|grant| grant.source_version == connected.source.version)
+        {
+            let giver = self.store.member(thread.workspace, grant.giver).await?;
+            facts.grant =
+                giver.map(|giver| Grant { giver, outside_sources: grant.outside_sources });
+        }
+        Ok(())
+    }
+
+    /// The gate's verdict, with a refusal as the error.
+    pub(crate) async fn admit(
+        &self,
+        caller: &Caller,
+        connected: &Connected,
+        effect: Effect,
+    ) -> Result<(Facts, Verdict)> {
+        let facts = self.facts(caller, connected, effect).await?;
+        match decide(&facts) {
+            Verdict::Refuse(refusal) => Err(connected.refuses(refusal)),
+            verdict => Ok((facts, verdict)),
+        }
+    }
+
+    /// The person who approved a change by hand, as they stand now.
+    pub(crate) async fn approver(&self, change: &Change) -> Result<Option<Member>> {
+        match change.consent {
+            Some(Consent::Person(user)) => {
+                Ok(self.store.member(change.draft.workspace, user).await?)
+            }
+            _ => Ok(None),
+        }
+    }
+
+    /// Cancels the waiting changes that may no longer run. Call it after a switch, a mode or a
+    /// role has changed.
+    pub async fn recheck(
+        &self,
+        actor: Actor,
+        workspace: WorkspaceId,
+        thread: Option<ThreadId>,
+    ) -> Result<()> {
+        for change in self.store.all_changes(&ChangeFilter::open(workspace, thread)).await? {
+            match self.still_allowed(&change).await {
+                Ok(()) => {}
+                Err(error @ Error::Store(_)) => return Err(error),
+                Err(reason) => {
+                    let cancel = Step::End(Outcome::Cancelled(reason.to_string()));
+                    self.take_step(actor, change.id, cancel).await?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    pub(crate) async fn still_allowed(&self, change: &Change) -> Result<()> {
+        let catalog = self.catalog().await?;
+        let connected = catalog.source_of(&change.draft)?;
+        let caller = Caller::behind(&change.draft);
+        let (facts, _) = self.admit(&caller, connected, Effect::Change).await?;
+        let Some(consent) = change.consent else {
+            return Ok(());
+        };
+        let upheld = facts.uphold(consent, self.approver(change).await?);
+        upheld.map_err(|refusal| connected.refuses(refusal))
+    }
+}

@@ -1,0 +1,107 @@
+//! Which tools a workspace has, and which source a call means.
+
+use countersign_gate::{Effect, ToolInfo, WorkspaceId};
+use schemars::JsonSchema;
+use serde::Serialize;
+use serde_json::{Map, Value, json};
+
+use crate::{Catalog, Connected, Error, Result};
+
+/// The argument that every tool takes.
+const SOURCE: &str = "source";
+
+/// A tool of a connected source.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[schemars(rename = "Tool")]
+pub struct Offered {
+    pub name: &'static str,
+    pub effect: Effect,
+    pub description: String,
+    /// The JSON Schema of its arguments.
+    pub schema: Value,
+    pub sources: Vec<String>,
+}
+
+impl Catalog {
+    /// Changes are offered even while Write is off, so that the list stays the same through a
+    /// thread, and a refusal can name the switch.
+    pub fn offered(&self, workspace: WorkspaceId) -> Vec<Offered> {
+        let mut offered: Vec<Offered> = Vec::new();
+        for Connected { source, kind, .. } in self.sources(workspace) {
+            for ToolInfo { name, effect, description, schema } in &kind.tools {
+                match offered.iter_mut().find(|tool| tool.name == *name) {
+                    Some(tool) => tool.sources.push(source.name.clone()),
+                    None => offered.push(Offered {
+                        name,
+                        effect: *effect,
+                        description: description.clone(),
+                        schema: schema.clone(),
+                        sources: vec![source.name.clone()],
+                    }),
+                }
+            }
+        }
+        for tool in offered.iter_mut().filter(|tool| tool.sources.len() > 1) {
+            tool.require_source();
+        }
+        offered
+    }
+
+    /// Finds the tool, and the source that `wanted` names or that is the only one to have it.
+    pub(crate) fn resolve(
+        &self,
+        workspace: WorkspaceId,
+        tool: &str,
+        wanted: Option<&str>,
+    ) -> Result<(&Connected, &ToolInfo)> {
+        let with_tool = |connected| Some((connected, Connected::tool(connected, tool)?));
+        let candidates: Vec<_> = self.sources(workspace).filter_map(with_tool).collect();
+        let chosen = match (wanted, candidates.as_slice()) {
+            (_, []) => return Err(self.not_offered(workspace, tool)),
+            (None, [only]) => Some(only),
+            (None, _) => None,
+            (Some(name), all) => all.iter().find(|(connected, _)| connected.source.name == name),
+        };
+        chosen.copied().ok_or_else(|| {
+            let names: Vec<_> =
+                candidates.iter().map(|(one, _)| one.source.name.as_str()).collect();
+            Error::Invalid(format!("Set `{SOURCE}` to one of: {}.", names.join(", ")))
+        })
+    }
+
+    fn not_offered(&self, workspace: WorkspaceId, tool: &str) -> Error {
+        let tool = self.redactor.redact(tool);
+        let names: Vec<_> = self.offered(workspace).iter().map(|tool| tool.name).collect();
+        Error::Forbidden(match names.as_slice() {
+            [] => {
+                format!("There is no tool called {tool}, as no source is connected. Add one first.")
+            }
+            names => {
+                format!("There is no tool called {tool}. The tools are: {}.", names.join(", "))
+            }
+        })
+    }
+}
+
+impl Offered {
+    fn require_source(&mut self) {
+        self.schema["properties"][SOURCE] = json!({ "type": "string", "enum": self.sources });
+        let mut required = self.schema["required"].as_array().cloned().unwrap_or_default();
+        required.push(SOURCE.into());
+        self.schema["required"] = required.into();
+    }
+}
+
+/// Parts the name of the source from the tool's own arguments.
+pub(crate) fn split_source(arguments: Value) -> Result<(Option<String>, Value)> {
+    let mut fields = match arguments {
+        Value::Object(fields) => fields,
+        Value::Null => Map::new(),
+        _ => return Err(Error::Invalid("The arguments must be a JSON object.".into())),
+    };
+    match fields.shift_remove(SOURCE) {
+        None | Some(Value::Null) => Ok((None, fields.into())),
+        Some(Value::String(name)) => Ok((Some(name), fields.into())),
+        Some(_) => Err(Error::Invalid(format!("`{SOURCE}` must be the name of a source."))),
+    }
+}

@@ -1,0 +1,140 @@
+//! Planning a change, and putting it in the ledger.
+
+use std::collections::HashSet;
+
+use chrono::TimeDelta;
+use countersign_gate::{Effect, Hold, Proposal, State, Verdict};
+use countersign_store::{Actor, Change, ChangeFilter, Draft, Origin, Step, Transaction};
+use serde_json::Value;
+
+use crate::decisions::no_longer_pending;
+use crate::{Caller, Connected, Error, Result, Tools};
+
+const WAITS_FOR_ASKER: TimeDelta = TimeDelta::minutes(30);
+const WAITS_FOR_OTHERS: TimeDelta = TimeDelta::days(7);
+
+impl Tools {
+    /// A change that the gate refuses does not even read its target.
+    pub(crate) async fn plan(
+        &self,
+        caller: &Caller,
+        connected: &Connected,
+        tool: &str,
+        arguments: Value,
+    ) -> Result<Proposal> {
+        self.admit(caller, connected, Effect::Change).await?;
+        Ok(connected.open().await?.plan(tool, arguments).await?)
+    }
+
+    /// Stores a planned change. Auto or a grant approves it at once, unless a person made it by
+    /// editing, undoing or planning again.
+    pub(crate) async fn propose(
+        &self,
+        actor: Actor,
+        caller: &Caller,
+        planned_on: &Connected,
+        origin: Origin,
+        proposal: &Proposal,
+    ) -> Result<Change> {
+        let mut transaction = self.store.begin_audited().await?;
+        // Planning takes time, so the gate is asked again, now that nothing can shift.
+        let catalog = self.catalog().await?;
+        let connected = catalog.source(caller.workspace, &planned_on.source.name)?;
+        let (facts, verdict) = self.admit(caller, connected, Effect::Change).await?;
+        let (consent, hold) = match (verdict, origin) {
+            (Verdict::Run(consent), Origin::Call) => (Some(consent), None),
+            (Verdict::Ask(hold), _) => (None, Some(hold)),
+            _ => (None, Some(Hold::Mode)),
+        };
+        let asker_decides = facts.asker.is_some_and(|asker| asker.may_approve(facts.credential));
+        let draft = Draft {
+            workspace: caller.workspace,
+            asker: caller.user,
+            call: caller.call,
+            source: planned_on.source.name.clone(),
+            source_version: planned_on.source.version,
+            credential: facts.credential,
+            mode: caller.mode,
+            origin,
+            hold,
+            expires_at: self.store.now()
+                + if asker_decides { WAITS_FOR_ASKER } else { WAITS_FOR_OTHERS },
+        };
+        catalog.source_of(&draft)?;
+        self.refuse_overlap(&draft, proposal).await?;
+        if let Some(earlier) = self.make_way(&mut transaction, actor, &draft).await? {
+            return Ok(earlier);
+        }
+        let mut change = transaction.propose(actor, draft, proposal).await?;
+        if let Some(consent) = consent {
+            let approved = transaction.advance(actor, change.id, Step::Approve(consent)).await?;
+            change = approved.unwrap_or(change);
+        }
+        transaction.commit().await?;
+        Ok(change)
+    }
+
+    /// Supersedes the change that an edit replaces. Gives the change that already does this one's
+    /// job, if there is one, so that a repeated request makes no second.
+    async fn make_way(
+        &self,
+        transaction: &mut Transaction,
+        actor: Actor,
+        draft: &Draft,
+    ) -> Result<Option<Change>> {
+        match draft.origin {
+            Origin::Call => match draft.call {
+                Some(call) => Ok(self.store.change_of_call(call).await?),
+                None => Ok(None),
+            },
+            Origin::Edit(old) => {
+                let by = actor.user.unwrap_or(draft.asker);
+                match transaction.advance(actor, old, Step::Supersede { by }).await? {
+                    Some(_) => Ok(None),
+                    None => Err(no_longer_pending(&self.stored(old).await?)),
+                }
+            }
+            Origin::Undo(old) | Origin::PlanAgain(old) => {
+                self.live_successor(&self.stored(old).await?).await
+            }
+        }
+    }
+
+    /// The change that follows this one, through any edits, unless it came to nothing.
+    pub(crate) async fn live_successor(&self, change: &Change) -> Result<Option<Change>> {
+        let mut next = change.successor;
+        while let Some(id) = next {
+            let successor = self.stored(id).await?;
+            if successor.state.is_open()
+                || matches!(successor.state, State::Applied | State::Unknown)
+            {
+                return Ok(Some(successor));
+            }
+            next = successor.successor;
+        }
+        Ok(None)
+    }
+
+    async fn refuse_overlap(&self, draft: &Draft, proposal: &Proposal) -> Result<()> {
+        let Some((thread, call)) = draft.call else {
+            return Ok(());
+        };
+        let open =
+            self.store.all_changes(&ChangeFilter::open(draft.workspace, Some(thread))).await?;
+        let targets: HashSet<_> = proposal.description.targets.iter().collect();
+        for other in open {
+            if other.draft.source != draft.source || other.draft.call == Some((thread, call)) {
+                continue;
+            }
+            let other_targets = self.store.proposal(&other).await?.description.targets;
+            if other_targets.iter().any(|target| targets.contains(target)) {
+                return Err(Error::Invalid(format!(
+                    "This would overwrite what a waiting change overwrites ({}). Combine the two \
+                     into one change, or propose this one once that one is decided.",
+                    other.summary
+                )));
+            }
+        }
+        Ok(())
+    }
+}

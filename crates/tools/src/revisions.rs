@@ -1,0 +1,105 @@
+//! New changes that a person makes from an earlier one. Each starts pending, in every mode.
+
+use countersign_gate::{ChangeId, Effect, Proposal, State};
+use countersign_store::{Change, Origin, Principal};
+use serde_json::{Value, json};
+
+use crate::decisions::no_longer_pending;
+use crate::offer::split_source;
+use crate::{Caller, Catalog, Error, Result, Tools};
+
+pub(crate) fn can_plan_again(change: &Change) -> bool {
+    match change.state {
+        // An undo expects the target as the change left it, so it would only go stale again.
+        State::Stale => !matches!(change.draft.origin, Origin::Undo(_)),
+        State::Expired | State::Cancelled | State::Failed => true,
+        _ => false,
+    }
+}
+
+impl Tools {
+    /// Replaces a pending change with one that has other arguments.
+    pub async fn edit(&self, editor: &Principal, id: ChangeId, arguments: Value) -> Result<Change> {
+        let change = self.decidable(editor, id).await?;
+        let catalog = self.catalog().await?;
+        let proposal = self.plan_edit(&catalog, &change, arguments).await?;
+        let (caller, connected) =
+            (Caller::behind(&change.draft), catalog.source_of(&change.draft)?);
+        self.propose(editor.actor(), &caller, connected, Origin::Edit(id), &proposal).await
+    }
+
+    /// What an edit would propose. Nothing is stored.
+    pub async fn preview_edit(
+        &self,
+        editor: &Principal,
+        id: ChangeId,
+        arguments: Value,
+    ) -> Result<Proposal> {
+        let change = self.decidable(editor, id).await?;
+        self.plan_edit(&*self.catalog().await?, &change, arguments).await
+    }
+
+    async fn plan_edit(
+        &self,
+        catalog: &Catalog,
+        change: &Change,
+        arguments: Value,
+    ) -> Result<Proposal> {
+        if change.state != State::Pending {
+            return Err(no_longer_pending(change));
+        }
+        if matches!(change.draft.origin, Origin::Undo(_)) {
+            return Err(Error::Invalid("An undo cannot be edited. Approve it or deny it.".into()));
+        }
+        let (source, arguments) = split_source(arguments)?;
+        if source.is_some_and(|source| source != change.draft.source) {
+            return Err(Error::Invalid(
+                "An edit cannot change the source. Deny the change instead.".into(),
+            ));
+        }
+        let original = self.store.proposal(change).await?.arguments;
+        let arguments = catalog.redactor.restore_json(&arguments, &original);
+        let arguments = arguments.map_err(|error| Error::Invalid(error.to_string()))?;
+        let connected = catalog.source_of(&change.draft)?;
+        self.plan(&Caller::behind(&change.draft), connected, &change.tool, arguments).await
+    }
+
+    /// Proposes the inverse of an applied change.
+    pub async fn undo(&self, person: &Principal, id: ChangeId) -> Result<Change> {
+        let change = self.decidable(person, id).await?;
+        let Some(receipt) = change.receipt() else {
+            let state = change.state;
+            return Err(Error::Conflict(format!(
+                "This change is {state}. Only an applied one can be undone."
+            )));
+        };
+        if !change.undoable {
+            return Err(Error::Invalid("This change cannot be undone, as its card said.".into()));
+        }
+        let (catalog, caller) = (self.catalog().await?, Caller::from(person));
+        let connected = catalog.source(person.workspace, &change.draft.source)?;
+        self.admit(&caller, connected, Effect::Change).await?;
+        let applied = self.store.proposal(&change).await?;
+        let proposal = connected.open().await?.undo(&applied, receipt, json!({ "undo": id }))?;
+        self.propose(person.actor(), &caller, connected, Origin::Undo(id), &proposal).await
+    }
+
+    /// Plans a change that did not run once more, from the target as it is now.
+    pub async fn plan_again(&self, person: &Principal, id: ChangeId) -> Result<Change> {
+        let change = self.decidable(person, id).await?;
+        if !can_plan_again(&change) {
+            let state = change.state;
+            return Err(Error::Conflict(format!(
+                "This change is {state}, and cannot be planned again."
+            )));
+        }
+        if let Origin::Undo(original) = change.draft.origin {
+            return self.undo(person, original).await;
+        }
+        let (catalog, caller) = (self.catalog().await?, Caller::from(person));
+        let connected = catalog.source(person.workspace, &change.draft.source)?;
+        let arguments = self.store.proposal(&change).await?.arguments;
+        let proposal = self.plan(&caller, connected, &change.tool, arguments).await?;
+        self.propose(person.actor(), &caller, connected, Origin::PlanAgain(id), &proposal).await
+    }
+}

@@ -1,0 +1,129 @@
+//! The job behind each open change: expire it, apply it, or find out what became of it.
+
+use countersign_gate::{self as gate, ChangeId, Effect, Outcome, Receipt, State};
+use countersign_store::{Actor, Change, JobKind, Lease, Step, Worker};
+use tokio_util::sync::CancellationToken;
+
+use crate::{Caller, Error, Result, Tools};
+
+const APPLIED_AT_ONCE: usize = 32;
+const WORKER_LOST: &str = "Countersign stopped while it was applying this change. It will not be sent \
+    again. Check the target, and say what happened.";
+
+impl Tools {
+    /// Works on changes until `drain` is cancelled and none is under way.
+    pub async fn work(self, drain: CancellationToken) {
+        let worker =
+            Worker { store: self.store.clone(), kind: JobKind::Change, at_once: APPLIED_AT_ONCE };
+        worker.run(drain, |lease| Job { tools: self.clone(), lease }.run()).await;
+    }
+}
+
+struct Job {
+    tools: Tools,
+    lease: Lease,
+}
+
+impl Job {
+    async fn run(self) -> Result<()> {
+        let store = &self.tools.store;
+        loop {
+            let change = self.change().await?;
+            let mut again_at = None;
+            match change.state {
+                State::Pending if store.now() < change.draft.expires_at => {
+                    again_at = Some(change.draft.expires_at);
+                }
+                State::Pending => drop(self.take([Step::Expire]).await?),
+                State::Approved => self.apply(&change).await?,
+                // Only a lease that has lapsed leaves a change like this.
+                State::Applying => {
+                    gate::Ledger::record(&self, Outcome::Unknown(WORKER_LOST.into())).await?
+                }
+                _ => {}
+            }
+            let transaction = store.begin().await?;
+            let finished = transaction.finish(self.lease, again_at).await?;
+            transaction.commit().await?;
+            if finished {
+                return Ok(());
+            }
+        }
+    }
+
+    async fn change(&self) -> Result<Change> {
+        self.tools.stored(ChangeId(self.lease.subject)).await
+    }
+
+    async fn apply(&self, change: &Change) -> Result<()> {
+        let cancel = |reason: Error| self.take([Step::End(Outcome::Cancelled(reason.to_string()))]);
+        match self.execute(change).await {
+            Err(error @ Error::Store(countersign_store::Error::Damaged(_))) => {
+                cancel(error).await.map(drop)
+            }
+            Err(error @ Error::Store(_)) => Err(error),
+            Err(reason) => cancel(reason).await.map(drop),
+            Ok(()) => Ok(()),
+        }
+    }
+
+    async fn execute(&self, change: &Change) -> Result<()> {
+        let tools = &self.tools;
+        let Some(consent) = change.consent.filter(|_| tools.store.now() < change.draft.expires_at)
+        else {
+            return Err(Error::Conflict("It expired before it could run.".into()));
+        };
+        let proposal = tools.store.proposal(change).await?;
+        let catalog = tools.catalog().await?;
+        let connected = catalog.source_of(&change.draft)?;
+        let source = connected.open().await?;
+        let facts = tools.facts(&Caller::behind(&change.draft), connected, Effect::Change).await?;
+        let approver = tools.approver(change).await?;
+        gate::execute(self, &facts, consent, approver, source, &proposal).await
+    }
+
+    async fn look(&self) -> Result<Option<Receipt>> {
+        let change = self.change().await?;
+        let proposal = self.tools.store.proposal(&change).await?;
+        let catalog = self.tools.catalog().await?;
+        Ok(catalog.source_of(&change.draft)?.open().await?.look(&proposal).await?)
+    }
+
+    /// Takes the steps in one transaction, and says whether the change's state allowed them.
+    async fn take(
+        &self,
+        steps: impl IntoIterator<Item = Step, IntoIter: Send> + Send,
+    ) -> Result<bool> {
+        let mut transaction = self.tools.store.begin_audited().await?;
+        transaction.hold(self.lease).await?;
+        for step in steps {
+            if transaction
+                .advance(Actor::SYSTEM, ChangeId(self.lease.subject), step)
+                .await?
+                .is_none()
+            {
+                return Ok(false);
+            }
+        }
+        transaction.commit().await?;
+        Ok(true)
+    }
+}
+
+impl gate::Ledger for Job {
+    type Error = Error;
+
+    async fn claim(&self) -> Result<bool> {
+        self.take([Step::Claim]).await
+    }
+
+    async fn record(&self, outcome: Outcome) -> Result<()> {
+        // Looking comes first, so that nobody is told "unknown" of a change that is there to see.
+        let found = match outcome {
+            Outcome::Unknown(_) => self.look().await.unwrap_or_default(),
+            _ => None,
+        };
+        let outcomes = [outcome].into_iter().chain(found.map(Outcome::Applied));
+        self.take(outcomes.map(Step::End)).await.map(drop)
+    }
+}
