@@ -1,1 +1,32 @@
 //! The one HTTP client.
+
+mod client;
+mod settings;
+
+use std::path::PathBuf;
+
+pub use client::Client;
+pub use settings::Settings;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("Cannot use {} as `ca_file`: {reason}. Name a file of PEM certificates.", path.display())]
+    CaFile { path: PathBuf, reason: String },
+    #[error(
+        "`proxy` must be an http:// or https:// address, such as http://proxy.example.com:3128."
+    )]
+    Proxy,
+    #[error(
+        "Cannot set up HTTPS: {0}. Install the system's CA certificates, or correct `ca_file`."
+    )]
+    Tls(String),
+}
+
+/// The innermost reason for a failure, such as "Connection refused". The outer layers of an HTTP
+/// error say little, and may hold the whole URL.
+pub fn root_cause(mut error: &dyn std::error::Error) -> String {
+    while let Some(source) = error.source() {
+        error = source;
+    }
+    error.to_string()
+}
