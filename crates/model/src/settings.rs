@@ -1,0 +1,172 @@
+use std::time::Duration;
+
+use countersign_redact::Secret;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use url::Url;
+
+const DEFAULT_TIMEOUT_SECONDS: u64 = 300;
+
+/// A language model, and how to reach it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[schemars(rename = "ModelSettings")]
+pub struct Settings {
+    /// Who serves the model.
+    #[schemars(title = "Provider")]
+    pub provider: Provider,
+
+    /// Needed for Azure OpenAI and OpenAI-compatible servers. The others have a default.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(title = "Address")]
+    pub url: Option<Url>,
+
+    /// The model's name at the provider. On Azure, the name of the deployment.
+    #[schemars(title = "Model")]
+    pub name: String,
+
+    /// A local server usually needs none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(title = "API key")]
+    pub key: Option<Secret>,
+
+    /// How many tokens the model can hold. Ollama is loaded with this size, or else with 32,768.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(title = "Context size", range(min = 1))]
+    pub context_tokens: Option<u64>,
+
+    /// The most tokens in one reply. The default is the provider's own, or 32,000 for Anthropic.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(title = "Longest reply", range(min = 1))]
+    pub max_output_tokens: Option<u64>,
+
+    /// How many seconds the model may stay silent. The default is 300.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(title = "Time-out", range(min = 1))]
+    pub timeout_seconds: Option<u64>,
+
+    /// Such as "none", "low" or "high". Not for Anthropic, Gemini or Ollama.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(title = "Reasoning effort")]
+    pub reasoning_effort: Option<String>,
+
+    /// For Azure OpenAI: a dated version such as "2024-10-21", in place of the v1 API.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(title = "API version")]
+    pub api_version: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Provider {
+    Anthropic,
+    OpenAi,
+    Azure,
+    Gemini,
+    OpenRouter,
+    Ollama,
+    #[serde(rename = "openai-compatible")]
+    OpenAiCompatible,
+}
+
+impl Provider {
+    fn default_url(self) -> Option<&'static str> {
+        match self {
+            Self::Anthropic => Some("https://api.anthropic.com"),
+            Self::OpenAi => Some("https://api.openai.com/v1"),
+            Self::Gemini => Some("https://generativelanguage.googleapis.com"),
+            Self::OpenRouter => Some("https://openrouter.ai/api/v1"),
+            Self::Ollama => Some("http://127.0.0.1:11434"),
+            Self::Azure | Self::OpenAiCompatible => None,
+        }
+    }
+}
+
+impl Settings {
+    /// Everything else is left at its default.
+    pub fn new(provider: Provider, name: impl Into<String>) -> Self {
+        Self {
+            provider,
+            url: None,
+            name: name.into(),
+            key: None,
+            context_tokens: None,
+            max_output_tokens: None,
+            timeout_seconds: None,
+            reasoning_effort: None,
+            api_version: None,
+        }
+    }
+
+    /// Says what is wrong, and how to put it right.
+    pub fn validate(&self) -> Result<(), String> {
+        if self.name.trim().is_empty() {
+            return Err("The model needs a `name`, spelled as its provider spells it.".to_owned());
+        }
+        self.base_url()?;
+        self.validate_key()?;
+        self.validate_options()
+    }
+
+    fn validate_key(&self) -> Result<(), String> {
+        let hosted = self.url.is_none() && self.provider != Provider::Ollama;
+        match self.key() {
+            None if hosted => Err("This provider needs a `key`.".to_owned()),
+            Some(key) if key.chars().any(|c| !c.is_ascii() || c.is_ascii_control()) => {
+                Err("The model's `key` holds a character that no key has. Copy it again."
+                    .to_owned())
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn validate_options(&self) -> Result<(), String> {
+        let counts = [
+            ("context_tokens", self.context_tokens),
+            ("max_output_tokens", self.max_output_tokens),
+            ("timeout_seconds", self.timeout_seconds),
+        ];
+        if let Some((name, _)) = counts.iter().find(|(_, count)| *count == Some(0)) {
+            return Err(format!("`{name}` must be at least 1. Leave it out for the default."));
+        }
+        let unused = match self.provider {
+            Provider::Azure => return Ok(()),
+            _ if self.api_version.is_some() => "api_version",
+            Provider::Anthropic | Provider::Gemini | Provider::Ollama
+                if self.reasoning_effort.is_some() =>
+            {
+                "reasoning_effort"
+            }
+            _ => return Ok(()),
+        };
+        Err(format!("This provider does not take `{unused}`. Leave it out."))
+    }
+
+    pub(crate) fn base_url(&self) -> Result<Url, String> {
+        let default = || self.provider.default_url()?.parse().ok();
+        let example = match self.provider {
+            Provider::Azure => "https://my-resource.openai.azure.com",
+            other => other.default_url().unwrap_or("http://127.0.0.1:8080/v1"),
+        };
+        match self.url.clone().or_else(default) {
+            None => Err(format!("This provider needs a `url`, such as {example}.")),
+            Some(url) if !matches!(url.scheme(), "http" | "https") => Err(format!(
+                "The model's `url` must start with http:// or https://, as {example} does."
+            )),
+            Some(url) if !url.username().is_empty() || url.password().is_some() => {
+                Err("The model's `url` must not hold a user name or password. Use `key`."
+                    .to_owned())
+            }
+            Some(url) => Ok(url),
+        }
+    }
+
+    /// Without the line end that a key file, or a paste, brings along.
+    pub(crate) fn key(&self) -> Option<&str> {
+        self.key.as_ref().map(|key| key.expose().trim()).filter(|key| !key.is_empty())
+    }
+
+    pub(crate) fn timeout(&self) -> Duration {
+        Duration::from_secs(self.timeout_seconds.unwrap_or(DEFAULT_TIMEOUT_SECONDS))
+    }
+}

@@ -1,0 +1,118 @@
+//! The four formats that providers speak. Requests borrow from the conversation, which is copied
+//! once, into the body.
+
+mod anthropic;
+mod gemini;
+mod ollama;
+mod openai;
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use reqwest::header::HeaderMap;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+use url::Url;
+
+use crate::draft::Draft;
+use crate::history::{self, Turn};
+use crate::stream::Framing;
+use crate::{Cause, Error, Image, Provider, Request, Settings, Tool};
+
+pub(crate) trait Format: Sync {
+    fn endpoint(&self, base: Url, settings: &Settings) -> Url;
+
+    /// Those besides the key.
+    fn headers(&self) -> HeaderMap {
+        HeaderMap::new()
+    }
+
+    fn body(&self, prompt: Prompt<'_>) -> serde_json::Result<Vec<u8>>;
+
+    fn framing(&self) -> Framing {
+        Framing::ServerSentEvents
+    }
+
+    /// Adds one document of the stream to the draft.
+    fn read(&self, document: &str, draft: &mut Draft) -> Result<(), Error>;
+}
+
+pub(crate) fn format(provider: Provider) -> &'static dyn Format {
+    match provider {
+        Provider::Anthropic => &anthropic::Messages,
+        Provider::Gemini => &gemini::GenerateContent,
+        Provider::Ollama => &ollama::Chat,
+        Provider::OpenAi | Provider::Azure | Provider::OpenRouter | Provider::OpenAiCompatible => {
+            &openai::ChatCompletions
+        }
+    }
+}
+
+pub(crate) fn key_header(provider: Provider, key: &str) -> (&'static str, String) {
+    match provider {
+        Provider::Anthropic => ("x-api-key", key.to_owned()),
+        Provider::Azure => ("api-key", key.to_owned()),
+        Provider::Gemini => ("x-goog-api-key", key.to_owned()),
+        Provider::OpenAi | Provider::OpenRouter | Provider::Ollama | Provider::OpenAiCompatible => {
+            ("authorization", format!("Bearer {key}"))
+        }
+    }
+}
+
+/// A request that is ready for any format.
+pub(crate) struct Prompt<'a> {
+    settings: &'a Settings,
+    system: Option<&'a str>,
+    tools: &'a [Tool],
+    /// Tools are listed, and the model must not call them.
+    forbid_calls: bool,
+    turns: Vec<Turn<'a>>,
+}
+
+impl<'a> Prompt<'a> {
+    pub(crate) fn new(request: Request<'a>, settings: &'a Settings) -> Self {
+        Self {
+            settings,
+            system: history::unless_blank(request.system),
+            tools: request.tools,
+            forbid_calls: !request.may_call_tools && !request.tools.is_empty(),
+            turns: history::prepare(request.messages, settings),
+        }
+    }
+}
+
+/// A tool as OpenAI and Ollama list it.
+#[derive(Serialize)]
+#[serde(tag = "type", content = "function", rename_all = "snake_case")]
+enum ListedTool<'a> {
+    Function { name: &'a str, description: &'a str, parameters: &'a Value },
+}
+
+impl<'a> From<&'a Tool> for ListedTool<'a> {
+    fn from(Tool { name, description, schema }: &'a Tool) -> Self {
+        Self::Function { name, description, parameters: schema }
+    }
+}
+
+/// Adds `route` to `base`. People paste addresses that already hold some or all of it.
+fn join(mut base: Url, route: &str) -> Url {
+    let path = base.path().trim_end_matches('/');
+    let segment_ends = route.match_indices('/').map(|(at, _)| at).chain([route.len()]);
+    let overlap = segment_ends.filter(|&end| path.ends_with(&route[..end])).max().unwrap_or(0);
+    base.set_path(&format!("{path}{}", &route[overlap..]));
+    base
+}
+
+fn base64(image: &Image) -> String {
+    STANDARD.encode(&image.bytes)
+}
+
+fn parse<T: DeserializeOwned>(document: &str) -> Result<T, Error> {
+    serde_json::from_str(document).map_err(|error| {
+        if error.is_eof() {
+            Error::new(Cause::Cut, "the stream ended early")
+        } else {
+            Error::new(Cause::Unreadable, format!("{error} in {document}"))
+        }
+    })
+}

@@ -1,0 +1,143 @@
+use serde::Serialize;
+
+use crate::history::{PastCall, Turn, UserTurn};
+use crate::reasoning::Fields;
+use crate::wire::{ListedTool, Prompt, base64};
+use crate::{Provider, Settings};
+
+#[derive(Serialize)]
+pub(super) struct Body<'a> {
+    model: &'a str,
+    stream: bool,
+    stream_options: StreamOptions,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    store: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    max_completion_tokens: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    max_tokens: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reasoning_effort: Option<&'a str>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    tools: Vec<ListedTool<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    tool_choice: Option<&'static str>,
+    messages: Vec<Message<'a>>,
+}
+
+#[derive(Serialize)]
+struct StreamOptions {
+    include_usage: bool,
+}
+
+#[derive(Serialize)]
+#[serde(tag = "role", rename_all = "snake_case")]
+enum Message<'a> {
+    System {
+        content: &'a str,
+    },
+    User {
+        content: Content<'a>,
+    },
+    Assistant {
+        content: Option<&'a str>,
+        #[serde(skip_serializing_if = "Vec::is_empty")]
+        tool_calls: Vec<ToolCall<'a>>,
+        #[serde(flatten)]
+        reasoning: &'a Fields,
+    },
+    Tool {
+        tool_call_id: &'a str,
+        content: &'a str,
+    },
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Content<'a> {
+    Text(&'a str),
+    Parts(Vec<Part<'a>>),
+}
+
+#[derive(Serialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+enum Part<'a> {
+    Text { text: &'a str },
+    ImageUrl { image_url: ImageUrl },
+}
+
+#[derive(Serialize)]
+struct ImageUrl {
+    url: String,
+}
+
+#[derive(Serialize)]
+#[serde(tag = "type", rename = "function")]
+struct ToolCall<'a> {
+    id: &'a str,
+    function: Function<'a>,
+    #[serde(flatten)]
+    reasoning: &'a Fields,
+}
+
+#[derive(Serialize)]
+struct Function<'a> {
+    name: &'a str,
+    arguments: String,
+}
+
+impl<'a> Body<'a> {
+    pub(super) fn new(prompt: &'a Prompt<'_>) -> Self {
+        let settings = prompt.settings;
+        let is_openai = matches!(settings.provider, Provider::OpenAi | Provider::Azure);
+        let system = prompt.system.map(|content| Message::System { content });
+        Self {
+            model: &settings.name,
+            stream: true,
+            stream_options: StreamOptions { include_usage: true },
+            store: (settings.provider == Provider::OpenAi).then_some(false),
+            max_completion_tokens: settings.max_output_tokens.filter(|_| is_openai),
+            max_tokens: settings.max_output_tokens.filter(|_| !is_openai),
+            reasoning_effort: reasoning_effort(settings),
+            tools: prompt.tools.iter().map(ListedTool::from).collect(),
+            tool_choice: prompt.forbid_calls.then_some("none"),
+            messages: system.into_iter().chain(prompt.turns.iter().map(message)).collect(),
+        }
+    }
+}
+
+/// On this API, GPT-5.6 refuses tools unless its reasoning is turned off.
+fn reasoning_effort(settings: &Settings) -> Option<&str> {
+    let required = settings.name.starts_with("gpt-5.6").then_some("none");
+    settings.reasoning_effort.as_deref().or(required)
+}
+
+fn message<'a>(turn: &'a Turn<'_>) -> Message<'a> {
+    match turn {
+        Turn::User(user) => Message::User { content: content(user) },
+        Turn::Assistant(assistant) => Message::Assistant {
+            content: assistant.text.as_deref(),
+            tool_calls: assistant.calls.iter().map(tool_call).collect(),
+            reasoning: &assistant.reasoning.message,
+        },
+        Turn::Result(result) => Message::Tool { tool_call_id: &result.id, content: result.text },
+    }
+}
+
+/// Plain text where it can be, because some servers take nothing else.
+fn content<'a>(user: &'a UserTurn<'_>) -> Content<'a> {
+    let text = user.text.as_deref();
+    if user.images.is_empty() {
+        return Content::Text(text.unwrap_or_default());
+    }
+    let images = user.images.iter().map(|image| {
+        let url = format!("data:{};base64,{}", image.media_type, base64(image));
+        Part::ImageUrl { image_url: ImageUrl { url } }
+    });
+    Content::Parts(images.chain(text.map(|text| Part::Text { text })).collect())
+}
+
+fn tool_call<'a>(call: &'a PastCall<'_>) -> ToolCall<'a> {
+    let function = Function { name: call.name, arguments: call.arguments.to_string() };
+    ToolCall { id: &call.id, function, reasoning: &call.reasoning }
+}
