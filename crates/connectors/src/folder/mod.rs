@@ -1,1 +1,84 @@
+//! A folder on this machine.
 
+mod access;
+mod changes;
+mod client;
+mod reads;
+mod scope;
+mod settings;
+mod wording;
+mod writer;
+
+use std::path::Path;
+use std::sync::{Arc, LazyLock};
+
+use countersign_gate::{Connector, Failure, Host, Mode, Tool};
+use countersign_redact::Redactor;
+use regex::Regex;
+use tokio_util::sync::CancellationToken;
+
+use self::client::Client;
+use self::scope::Scope;
+use self::settings::Settings;
+use self::writer::Writer;
+
+#[expect(clippy::expect_used, reason = "the pattern is a constant")]
+static PLACEHOLDER: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"\[secret:[0-9]+\]").expect("a valid pattern"));
+
+pub struct Folder {
+    scope: Arc<Scope>,
+    redactor: Redactor,
+}
+
+impl Connector for Folder {
+    const KIND: &'static str = "folder";
+    const DEFAULT_CEILING: Mode = Mode::Auto;
+
+    type Settings = Settings;
+    type Writer = Writer;
+
+    async fn open(settings: Settings, host: Host) -> Result<(Self, Writer), Failure> {
+        let scope = blocking(move || Scope::new(&settings.path, &host.private_paths)).await?;
+        Ok((Self { scope: Arc::new(scope), redactor: host.redactor }, Writer::new()))
+    }
+
+    async fn check(&self) -> Result<String, Failure> {
+        self.with_client(|client| {
+            let listing = client.entries(Path::new(""), None, 0)?;
+            Ok(format!("The folder can be read, and holds {}.", wording::entries(listing.more)))
+        })
+        .await
+    }
+
+    fn tools() -> Vec<Tool<Self>> {
+        vec![
+            Tool::read::<reads::ListFolder>(),
+            Tool::read::<reads::SearchFiles>(),
+            Tool::read::<reads::ReadFile>(),
+            Tool::change::<changes::WriteFile>(),
+            Tool::change::<changes::EditFile>(),
+            Tool::change::<changes::MoveFile>(),
+            Tool::change::<changes::DeleteFile>(),
+        ]
+    }
+}
+
+impl Folder {
+    /// Runs file work in one hop to a blocking thread. Dropping the future tells it to stop.
+    async fn with_client<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&Client) -> Result<T, Failure> + Send + 'static,
+    ) -> Result<T, Failure> {
+        let (scope, redactor) = (self.scope.clone(), self.redactor.clone());
+        let stop = CancellationToken::new();
+        let _stop_on_drop = stop.clone().drop_guard();
+        blocking(move || work(&Client::open(scope, redactor, stop)?)).await
+    }
+}
+
+async fn blocking<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> T {
+    // The gate knows what a crash means for a read and for a write, so it is passed on.
+    let finished = tokio::task::spawn_blocking(work).await;
+    finished.unwrap_or_else(|crash| std::panic::resume_unwind(Box::new(crash)))
+}
