@@ -1,11 +1,14 @@
 //! The code for each kind of source: a folder each, and one line in [`kinds`].
 
 mod folder;
-mod sqlite;
+mod sql;
 
 use countersign_gate::Kind;
 
+pub use folder::Folder;
+pub use sql::Sqlite;
+
 /// Every kind of source that can be configured.
 pub fn kinds() -> Vec<Kind> {
-    vec![]
+    vec![Kind::of::<Folder>(), Kind::of::<Sqlite>()]
 }

@@ -1,0 +1,148 @@
+//! Keeps the values of secret-looking columns hidden.
+//!
+//! A cell is hidden by the name of its column. So a query may select a secret column under its own
+//! name, or test it as a whole, and may not rename it or take it apart.
+
+use std::ops::ControlFlow;
+
+use countersign_gate::Failure;
+use countersign_redact::Redactor;
+use sqlparser::ast::{
+    BinaryOperator, Expr, FunctionArg, FunctionArgExpr, FunctionArguments, Select, SelectItem,
+    SetExpr, Statement, Visit, Visitor,
+};
+use sqlparser::dialect::Dialect;
+
+use super::tree;
+use super::value::Value;
+
+const MEASURING_FUNCTIONS: [&str; 3] = ["count", "length", "typeof"];
+
+/// Refuses a query that could reveal a secret one of `columns_read`, as the engine reports them.
+pub(super) fn keep_hidden<'a>(
+    sql: &str,
+    dialect: &(dyn Dialect + Sync),
+    columns_read: impl Iterator<Item = &'a str>,
+    redactor: &Redactor,
+) -> Result<(), Failure> {
+    let mut secrets = columns_read.filter(|name| is_secret(name, redactor));
+    let is_safe = |name| tree::examine(sql, dialect, |statement| keeps_its_name(name, statement));
+    match secrets.find(|name| is_safe(*name) != Some(true)) {
+        None => Ok(()),
+        Some(name) => Err(Failure::Forbidden(format!(
+            "The column {name} holds secrets. It can be selected under its own name in the \
+             outermost SELECT, tested with IS NULL or against a literal with =, or measured with \
+             count or length. It cannot be renamed, computed with, combined by UNION, or passed \
+             through a subquery: name the columns that you need instead of *."
+        ))),
+    }
+}
+
+/// The value to write for `new`, in which a placeholder stands for a secret in the same cell.
+pub(super) fn restore(
+    column: &str,
+    new: Value,
+    old: &Value,
+    redactor: &Redactor,
+) -> Result<Value, Failure> {
+    if new == *old || !matches!(new, Value::Text(_) | Value::Blob(_)) {
+        return Ok(new);
+    }
+    let (edited, original) = (new.to_string(), old.to_string());
+    let restored = redactor.restore_named(column, &edited, &original)?;
+    match new {
+        _ if restored == edited => Ok(new),
+        _ if restored == original => Ok(old.clone()),
+        Value::Text(bytes) if bytes == edited.as_bytes() => Ok(Value::Text(restored.into())),
+        _ => Err(Failure::Rejected(format!(
+            "The new {column} holds a placeholder in binary data, where it cannot be restored."
+        ))),
+    }
+}
+
+fn is_secret(column: &str, redactor: &Redactor) -> bool {
+    let sample = "q7Rk2mX9vB4nT6wZ";
+    redactor.redact_named(column, sample) != redactor.redact(sample)
+}
+
+fn keeps_its_name(column: &str, statement: &Statement) -> bool {
+    let query = match statement {
+        Statement::Explain { analyze: false, .. } => return true,
+        Statement::Query(query) => query,
+        _ => return false,
+    };
+    let SetExpr::Select(outermost) = &*query.body else {
+        return false;
+    };
+    let mut uses = Uses { column, mentions: 0, harmless: 0, wildcards: 0 };
+    let _ = query.visit(&mut uses);
+    let selected = outermost.projection.iter().filter(|item| match item {
+        SelectItem::UnnamedExpr(expr) => uses.is_column(expr),
+        _ => false,
+    });
+    uses.mentions == uses.harmless + selected.count() && uses.wildcards == wildcards(outermost)
+}
+
+fn wildcards(select: &Select) -> usize {
+    let is_wildcard = |item: &&SelectItem| {
+        matches!(item, SelectItem::Wildcard(_) | SelectItem::QualifiedWildcard(..))
+    };
+    select.projection.iter().filter(is_wildcard).count()
+}
+
+struct Uses<'a> {
+    column: &'a str,
+    mentions: usize,
+    harmless: usize,
+    wildcards: usize,
+}
+
+impl Uses<'_> {
+    fn is_column(&self, expr: &Expr) -> bool {
+        let name = match expr {
+            Expr::Identifier(name) => Some(name),
+            Expr::CompoundIdentifier(parts) => parts.last(),
+            _ => None,
+        };
+        name.is_some_and(|name| stem(&name.value).eq_ignore_ascii_case(stem(self.column)))
+    }
+}
+
+/// A bracketed join numbers a repeated name: `password`, `password:1`.
+fn stem(name: &str) -> &str {
+    name.split_once(':').map_or(name, |(stem, _)| stem)
+}
+
+impl Visitor for Uses<'_> {
+    type Break = ();
+
+    fn pre_visit_select(&mut self, select: &Select) -> ControlFlow<()> {
+        self.wildcards += wildcards(select);
+        ControlFlow::Continue(())
+    }
+
+    fn pre_visit_expr(&mut self, expr: &Expr) -> ControlFlow<()> {
+        self.mentions += usize::from(self.is_column(expr));
+        self.harmless += usize::from(tested_whole(expr).is_some_and(|it| self.is_column(it)));
+        ControlFlow::Continue(())
+    }
+}
+
+/// The operand of an expression whose result reveals none of that operand's characters.
+fn tested_whole(expr: &Expr) -> Option<&Expr> {
+    match expr {
+        Expr::IsNull(operand) | Expr::IsNotNull(operand) => Some(operand),
+        Expr::BinaryOp { left, op: BinaryOperator::Eq | BinaryOperator::NotEq, right } => {
+            matches!(**right, Expr::Value(_)).then_some(left)
+        }
+        Expr::Function(call) => {
+            let name = call.name.to_string().to_lowercase();
+            let FunctionArguments::List(list) = &call.args else { return None };
+            let [FunctionArg::Unnamed(FunctionArgExpr::Expr(operand))] = &list.args[..] else {
+                return None;
+            };
+            MEASURING_FUNCTIONS.contains(&name.as_str()).then_some(operand)
+        }
+        _ => None,
+    }
+}
