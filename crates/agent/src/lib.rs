@@ -1,1 +1,44 @@
-//! The loop that works on a thread.
+//! The agent: a loop that takes a thread from a person's message to an answer.
+
+mod attachments;
+mod conversations;
+mod live;
+mod run;
+mod settings;
+
+use std::sync::Arc;
+
+use countersign_store::{JobKind, Store, Worker};
+use countersign_tools::{Error, Result, Tools};
+use tokio::sync::Mutex;
+use tokio_util::sync::CancellationToken;
+
+pub use attachments::MAX_ATTACHMENT_BYTES;
+pub use conversations::ConversationPatch;
+pub use live::{Live, Notice, Progress};
+pub use settings::{Configuration, Limits, MaxIterations, Models, Network};
+
+const RUNS_AT_ONCE: usize = 1_000;
+
+/// Cheap to clone.
+#[derive(Clone)]
+pub struct Agent {
+    store: Store,
+    tools: Tools,
+    live: live::Hub,
+    configuration: Arc<Mutex<Option<Arc<Configuration>>>>,
+}
+
+impl Agent {
+    pub fn new(tools: Tools) -> Self {
+        let store = tools.store().clone();
+        Self { store, tools, live: live::Hub::default(), configuration: Arc::default() }
+    }
+
+    /// Works on threads until `drain` is cancelled and each has answered or is parked.
+    pub async fn work(self, drain: CancellationToken) {
+        let worker =
+            Worker { store: self.store.clone(), kind: JobKind::Run, at_once: RUNS_AT_ONCE };
+        worker.run(drain, |lease| run::run(self.clone(), lease)).await;
+    }
+}

@@ -1,1 +1,76 @@
-//! The HTTP API, sign-in and the embedded web app.
+//! The HTTP API and sign-in. Handlers are thin, and grouped by feature.
+
+mod attachments;
+mod audit;
+mod changes;
+mod conversations;
+mod http;
+mod session;
+mod settings;
+mod tools;
+mod updates;
+
+use std::sync::Arc;
+
+use aide::axum::ApiRouter;
+use axum::Router;
+use axum::routing::get;
+use countersign_agent::Agent;
+use countersign_store::Store;
+use countersign_tools::Tools;
+use tokio_util::sync::CancellationToken;
+use url::Url;
+
+/// The bodies of requests and answers, for clients.
+pub mod api {
+    pub use crate::changes::{
+        Approval, Change, ChangeSummary, Denial, Edit, EditPreview, Receipt, Settlement, Successor,
+        Summaries,
+    };
+    pub use crate::conversations::{
+        Conversation, ConversationSummary, NewMessage, Resume, Sent, StreamItem, Transient,
+    };
+    pub use crate::http::Problem;
+    pub use crate::session::Session;
+    pub use crate::settings::{Checked, Model, ModelPut, Settings, Source, SourceEntry};
+}
+
+pub use session::sign_in_link;
+
+pub const API_PREFIX: &str = "/api/v1";
+
+/// Looks up a variable of the server's environment.
+pub type Environment = Arc<dyn Fn(&str) -> Option<String> + Send + Sync>;
+
+/// What handlers work with. Cheap to clone.
+#[derive(Clone)]
+pub struct App {
+    pub store: Store,
+    pub tools: Tools,
+    pub agent: Agent,
+    /// The address at which people reach the server.
+    pub url: Arc<Url>,
+    pub environment: Environment,
+    /// Ends the open streams.
+    pub closing: CancellationToken,
+}
+
+impl App {
+    pub fn router(self) -> Router {
+        let features = [
+            attachments::routes,
+            audit::routes,
+            changes::routes,
+            conversations::routes,
+            session::routes,
+            settings::routes,
+            tools::routes,
+            updates::routes,
+        ];
+        let api = http::describe(|| {
+            features.into_iter().fold(ApiRouter::new(), |all, routes| all.merge(routes()))
+        });
+        let router = Router::new().nest(API_PREFIX, api).route("/healthz", get("ok"));
+        http::guard(router, &self).with_state(self)
+    }
+}

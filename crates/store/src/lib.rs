@@ -32,5 +32,5 @@ pub use people::{NewToken, Principal, Scope, User, Workspace};
 pub use settings::{Section, Source, SourceVersion};
 pub use signals::{Subscription, Topic};
 pub use threads::{
-    Call, CallStatus, Choices, Entry, Event, Grant, Refused, Reply, RunState, Thread, Usage,
+    Call, CallStatus, Choices, Cut, Entry, Event, Grant, Refused, Reply, RunState, Thread, Usage,
 };

@@ -49,7 +49,7 @@ impl Tools {
         found.ok_or_else(|| no_such_change(id))
     }
 
-    pub(crate) async fn stored(&self, id: ChangeId) -> Result<Change> {
+    pub async fn stored(&self, id: ChangeId) -> Result<Change> {
         self.store.change(id).await?.ok_or_else(|| no_such_change(id))
     }
 

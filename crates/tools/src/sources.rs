@@ -1,8 +1,8 @@
 //! Adding sources and changing their settings.
 
-use countersign_gate::{Mode, Switches, WorkspaceId};
+use countersign_gate::{Mode, Switches, UserId, WorkspaceId};
 use countersign_redact::Redacted;
-use countersign_store::{Source, SourceVersion};
+use countersign_store::{Actor, Source, SourceVersion, Transaction};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
@@ -49,6 +49,26 @@ impl Connected {
 }
 
 impl Tools {
+    /// Stores the patched source, and says whether it differs. After the commit, call
+    /// [`recheck`](Self::recheck).
+    pub async fn save_source(
+        &self,
+        transaction: &mut Transaction,
+        actor: Actor,
+        user: UserId,
+        workspace: WorkspaceId,
+        name: &str,
+        patch: SourcePatch,
+    ) -> Result<bool> {
+        let catalog = self.catalog().await?;
+        let Connected { source, .. } = self.patched_source(&catalog, workspace, name, patch)?;
+        let same = catalog.source(workspace, name).is_ok_and(|saved| saved.source == source);
+        if !same {
+            transaction.put_source(actor, user, &source).await?;
+        }
+        Ok(!same)
+    }
+
     /// The source that a patch would make. Nothing is stored, and nothing is contacted.
     pub fn patched_source(
         &self,

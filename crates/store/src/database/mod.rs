@@ -64,6 +64,11 @@ impl Store {
         self.signals.subscribe(topic)
     }
 
+    /// The same for every process that has this store open, and for no other store.
+    pub fn identity(&self) -> String {
+        blake3::hash(&self.keys.digest).to_string()
+    }
+
     /// The key that numbers the placeholders of secrets.
     pub fn placeholder_key(&self) -> [u8; 32] {
         self.keys.placeholders

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use crate::columns::label;
-use crate::{Actor, Result, Store, Transaction};
+use crate::{Actor, Error, Result, Store, Transaction};
 
 const FIRST_OWNER: &str = "owner";
 
@@ -37,9 +37,9 @@ impl From<Model> for User {
 }
 
 impl Store {
-    pub async fn users(&self, ids: impl IntoIterator<Item = UserId>) -> Result<Vec<User>> {
-        let query = Entity::find().filter(Column::Id.is_in(ids.into_iter().map(|id| id.0)));
-        Ok(query.all(&self.reader).await?.into_iter().map(User::from).collect())
+    pub async fn user(&self, id: UserId) -> Result<User> {
+        let found = Entity::find_by_id(id.0).one(&self.reader).await?.map(User::from);
+        found.ok_or_else(|| Error::Damaged(format!("user {id} is missing")))
     }
 
     pub async fn user_named(&self, name: &str) -> Result<Option<User>> {

@@ -32,7 +32,7 @@ pub enum Event {
     Change { call: CallId, change: ChangeId, state: State },
     /// The run has used its iterations, and asks whether to go on.
     Capped { iterations: u32 },
-    /// The person answered: Continue if `more`, and otherwise Stop here.
+    /// The person chose Continue (`more`) or Stop here at the cap, or Try again after a failure.
     Resumed { more: bool },
     /// The person pressed Stop.
     Stop,
@@ -61,7 +61,7 @@ pub struct Reply {
     pub text: String,
     pub calls: Vec<Call>,
     /// Why the text is incomplete, if it is.
-    pub cut: Option<String>,
+    pub cut: Option<Cut>,
     /// The position of the last message that the model had been shown.
     pub heard: i64,
     pub model: String,
@@ -69,6 +69,16 @@ pub struct Reply {
     /// What the provider needs sent back, such as signed reasoning. It is stored sealed.
     #[serde(skip)]
     pub opaque: Option<Value>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Cut {
+    TokenLimit,
+    /// The provider's content filter ended it.
+    Filtered,
+    /// By Stop, or by a failure.
+    Interrupted,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]

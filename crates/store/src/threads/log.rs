@@ -5,11 +5,10 @@ use sea_orm::entity::prelude::*;
 use sea_orm::{IntoActiveModel, QueryOrder, QuerySelect};
 
 use crate::columns::{from_json, to_json};
-use crate::{Entry, Event, JobKind, Result, RunState, Store, Topic, Transaction};
+use crate::{Cut, Entry, Event, JobKind, Result, RunState, Store, Topic, Transaction};
 
-/// The `kind` of a reply without calls.
+/// The `kind` of a reply that ends a run.
 const ANSWER: &str = "answer";
-const FAILED: &str = "failed";
 const INSERTED_AT_ONCE: usize = 1_000;
 
 #[derive(Clone, Debug, DeriveEntityModel)]
@@ -38,7 +37,9 @@ fn place(thread: Uuid, seq: i64) -> String {
 
 fn kind(event: &Event) -> &'static str {
     match event {
-        Event::Reply(reply) if reply.calls.is_empty() => ANSWER,
+        Event::Reply(reply) if reply.calls.is_empty() && reply.cut != Some(Cut::Interrupted) => {
+            ANSWER
+        }
         other => other.into(),
     }
 }
@@ -52,24 +53,18 @@ impl Store {
         rows.iter().map(|row| self.entry_from(row)).collect()
     }
 
-    /// The last answer, and the failure that has followed it, if one has.
-    pub async fn last_answer(&self, thread: ThreadId) -> Result<(Option<String>, Option<String>)> {
-        let mut last = self.last_of(thread, &[ANSWER, FAILED]).await?;
-        let mut failure = None;
-        if let Some(Event::Failed { reason, .. }) = last {
-            failure = Some(reason.into());
-            last = self.last_of(thread, &[ANSWER]).await?;
-        }
-        match last {
-            Some(Event::Reply(reply)) => Ok((Some(reply.text), failure)),
-            _ => Ok((None, failure)),
+    pub async fn last_answer(&self, thread: ThreadId) -> Result<Option<String>> {
+        match self.last_of(thread, &[ANSWER]).await? {
+            Some(Event::Reply(reply)) => Ok(Some(reply.text)),
+            _ => Ok(None),
         }
     }
 
-    /// Whether the thread waits for Continue or Stop here.
-    pub async fn is_capped(&self, thread: ThreadId) -> Result<bool> {
-        let last = self.last_of(thread, &["capped", "resumed", "message", "stop"]).await?;
-        Ok(matches!(last, Some(Event::Capped { .. })))
+    /// The cap or the failure at which the thread stands, if it stands at one.
+    pub async fn pause(&self, thread: ThreadId) -> Result<Option<Event>> {
+        let kinds = ["capped", "failed", "resumed", "message", "stop", "reply", ANSWER];
+        let last = self.last_of(thread, &kinds).await?;
+        Ok(last.filter(|event| matches!(event, Event::Capped { .. } | Event::Failed { .. })))
     }
 
     async fn last_of(&self, thread: ThreadId, kinds: &[&str]) -> Result<Option<Event>> {

@@ -3,6 +3,6 @@ mod grants;
 mod log;
 mod thread;
 
-pub use event::{Call, CallStatus, Entry, Event, Refused, Reply, Usage};
+pub use event::{Call, CallStatus, Cut, Entry, Event, Refused, Reply, Usage};
 pub use grants::Grant;
 pub use thread::{Choices, RunState, Thread};

@@ -201,16 +201,21 @@ impl Transaction {
         Ok(thread)
     }
 
+    /// Keeps others from writing to a thread until this transaction ends.
+    pub async fn lock_thread(&self, id: ThreadId) -> Result<Option<Thread>> {
+        let row = Entity::find_by_id(id.0).lock_exclusive().one(&self.db).await?;
+        row.map(Thread::try_from).transpose()
+    }
+
     /// Locks a thread, lets `edit` alter it, and gives the result. None if it has been deleted.
     pub async fn update_thread(
         &mut self,
         id: ThreadId,
         edit: impl FnOnce(&mut Thread) + Send,
     ) -> Result<Option<Thread>> {
-        let Some(row) = Entity::find_by_id(id.0).lock_exclusive().one(&self.db).await? else {
+        let Some(before) = self.lock_thread(id).await? else {
             return Ok(None);
         };
-        let before = Thread::try_from(row)?;
         let mut thread = before.clone();
         edit(&mut thread);
         if thread != before {

@@ -1,0 +1,47 @@
+//! What a run is doing at this moment. None of it is stored.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, PoisonError, Weak};
+
+use countersign_gate::{ReplyId, ThreadId};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use tokio::sync::watch;
+
+use crate::Agent;
+
+#[derive(Clone, Debug, Default)]
+pub struct Progress {
+    /// The reply that is being written. Its text only grows; another attempt has another id.
+    pub reply: Option<ReplyId>,
+    pub text: String,
+    pub notice: Option<Notice>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(tag = "kind", content = "reason", rename_all = "kebab-case")]
+pub enum Notice {
+    /// The model is being asked again.
+    Retrying(String),
+    /// The run cannot write to the store. It goes on by itself once it can.
+    Stalled(String),
+}
+
+/// Shared by a thread's run and its watchers, for as long as there are any.
+pub type Live = Arc<watch::Sender<Progress>>;
+
+#[derive(Clone, Default)]
+pub(crate) struct Hub(Arc<Mutex<HashMap<ThreadId, Weak<watch::Sender<Progress>>>>>);
+
+impl Agent {
+    pub fn live(&self, thread: ThreadId) -> Live {
+        let mut threads = self.live.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(live) = threads.get(&thread).and_then(Weak::upgrade) {
+            return live;
+        }
+        threads.retain(|_, live| live.strong_count() > 0);
+        let live = Live::default();
+        threads.insert(thread, Arc::downgrade(&live));
+        live
+    }
+}

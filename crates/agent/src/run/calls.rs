@@ -1,0 +1,79 @@
+//! The tool calls of one reply. Neighbouring reads run together, and changes one by one, in order.
+
+use countersign_gate::{CallId, Mode};
+use countersign_store::{Call, CallStatus, Door, Event};
+use countersign_tools::{Called, Caller, Tools};
+use futures::{StreamExt, stream};
+
+use super::Run;
+use crate::{Error, Result};
+
+const READS_AT_ONCE: usize = 8;
+const RELAY: &str = "Tell the person this, and do not try to get around it.";
+
+impl Run {
+    pub(super) async fn call(&mut self, mut calls: Vec<Call>) -> Result<()> {
+        let reads = calls.iter().take_while(|call| self.setup.only_reads(&call.tool)).count();
+        if reads == 0 {
+            // After a crash, a change must find the call that proposed it.
+            self.journal.flush().await?;
+        }
+        calls.truncate(reads.max(1));
+        let (tools, thread) = (self.agent.tools.clone(), self.thread.id);
+        let (workspace, user) = (self.thread.workspace, self.thread.user);
+        let start = move |call: Call| {
+            let caller = Caller {
+                workspace,
+                user,
+                mode: Mode::Auto,
+                door: Door::Chat,
+                call: Some((thread, call.id)),
+            };
+            call_tool(tools.clone(), caller, call)
+        };
+        let mut running = stream::iter(calls).map(start).buffer_unordered(READS_AT_ONCE);
+        while let Some(Some((call, called))) = self.inbox.unless_stopped(running.next()).await? {
+            match called {
+                Ok(Called::Read(text)) => {
+                    self.record(Event::Result {
+                        call,
+                        status: CallStatus::Done,
+                        text,
+                        refused: None,
+                    })
+                    .await?;
+                }
+                Ok(Called::Change(_)) => self.inbox.expect_news(),
+                Err(error) => self.record_error(call, error).await?,
+            }
+        }
+        Ok(())
+    }
+
+    async fn record_error(&mut self, call: CallId, error: Error) -> Result<()> {
+        let refusal = || format!("Refused: {error} {RELAY}");
+        let (status, text, refused) = match &error {
+            Error::Store(_) => return Err(error),
+            Error::Refused(refused) => (CallStatus::Refused, refusal(), Some(refused.clone())),
+            Error::Forbidden(_) => (CallStatus::Refused, refusal(), None),
+            Error::Invalid(_) | Error::NotFound(_) | Error::Conflict(_) => {
+                (CallStatus::Failed, error.to_string(), None)
+            }
+        };
+        self.record(Event::Result {
+            call,
+            status,
+            text: self.setup.redactor.redact(&text),
+            refused,
+        })
+        .await
+    }
+}
+
+async fn call_tool(tools: Tools, caller: Caller, call: Call) -> (CallId, Result<Called>) {
+    let called = match call.malformed {
+        Some(reason) => Err(Error::Invalid(format!("The call was not run. {reason}"))),
+        None => tools.call(&caller, &call.tool, call.arguments).await,
+    };
+    (call.id, called)
+}

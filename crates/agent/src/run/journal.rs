@@ -1,0 +1,83 @@
+//! Stores a run's events in order, behind the run, so that a read does not wait for the disk.
+//!
+//! The run flushes before it proposes a change and before it parks. A crash can therefore lose only
+//! the last reads, which the next run repeats.
+
+use countersign_gate::ThreadId;
+use countersign_store::{self as store, Event, Lease, Store};
+use tokio::sync::{mpsc, oneshot};
+use tokio_util::task::AbortOnDropHandle;
+
+use crate::{Error, Result};
+
+/// How far the run may be ahead of the disk.
+const BACKLOG: usize = 16;
+
+enum Write {
+    Event(Box<Event>),
+    Flush(oneshot::Sender<()>),
+}
+
+pub(super) struct Journal {
+    writes: mpsc::Sender<Write>,
+    writer: AbortOnDropHandle<store::Result<()>>,
+}
+
+impl Journal {
+    pub(super) fn start(store: Store, thread: ThreadId, lease: Lease) -> Self {
+        let (writes, queue) = mpsc::channel(BACKLOG);
+        let writer = AbortOnDropHandle::new(tokio::spawn(write_all(store, thread, lease, queue)));
+        Self { writes, writer }
+    }
+
+    pub(super) async fn write(&mut self, event: Event) -> Result<()> {
+        match self.writes.send(Write::Event(Box::new(event))).await {
+            Ok(()) => Ok(()),
+            Err(_) => Err(self.failure().await),
+        }
+    }
+
+    /// Returns once everything written so far is on disk.
+    pub(super) async fn flush(&mut self) -> Result<()> {
+        let (flush, flushed) = oneshot::channel();
+        if self.writes.send(Write::Flush(flush)).await.is_ok() && flushed.await.is_ok() {
+            return Ok(());
+        }
+        Err(self.failure().await)
+    }
+
+    async fn failure(&mut self) -> Error {
+        match (&mut self.writer).await {
+            Ok(Err(error)) => error.into(),
+            _ => store::Error::LeaseLost.into(),
+        }
+    }
+}
+
+async fn write_all(
+    store: Store,
+    thread: ThreadId,
+    lease: Lease,
+    mut queue: mpsc::Receiver<Write>,
+) -> store::Result<()> {
+    let mut writes = Vec::new();
+    while queue.recv_many(&mut writes, BACKLOG).await > 0 {
+        let (mut events, mut flushes) = (Vec::new(), Vec::new());
+        for write in writes.drain(..) {
+            match write {
+                Write::Event(event) => events.push(*event),
+                Write::Flush(flush) => flushes.push(flush),
+            }
+        }
+        if !events.is_empty() {
+            let mut transaction = store.begin().await?;
+            transaction.append(thread, &events).await?;
+            transaction.hold(lease).await?;
+            transaction.commit().await?;
+        }
+        for flush in flushes {
+            let _ = flush.send(());
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,166 @@
+//! One stretch of work on a thread. What to do next is a function of the thread's events alone, so a
+//! run that is resumed after a restart, or on another node, takes the same path as any other.
+
+mod calls;
+mod inbox;
+mod journal;
+mod reply;
+mod report;
+mod setup;
+mod transcript;
+
+use std::sync::Arc;
+
+use countersign_gate::{State, ThreadId};
+use countersign_store::{Actor, CallStatus, Entry, Event, Lease, RunState, Thread};
+
+use self::inbox::Inbox;
+use self::journal::Journal;
+use self::setup::Setup;
+use self::transcript::{Next, Transcript};
+use crate::conversations::OVERTAKEN;
+use crate::{Agent, Error, Live, Notice, Progress, Result};
+
+struct Run {
+    agent: Agent,
+    lease: Lease,
+    thread: Thread,
+    transcript: Transcript,
+    inbox: Inbox,
+    journal: Journal,
+    live: Live,
+    setup: Arc<Setup>,
+}
+
+pub(crate) async fn run(agent: Agent, lease: Lease) -> Result<()> {
+    let live = agent.live(ThreadId(lease.subject));
+    live.send_replace(Progress::default());
+    match Run::work(agent.clone(), lease, live.clone()).await {
+        // The thread was deleted.
+        Err(Error::NotFound(_)) => {
+            let transaction = agent.store.begin().await?;
+            while !transaction.finish(lease, None).await? {}
+            Ok(transaction.commit().await?)
+        }
+        Err(error) => {
+            live.send_modify(|live| live.notice = Some(Notice::Stalled(error.to_string())));
+            Err(error)
+        }
+        Ok(()) => Ok(()),
+    }
+}
+
+impl Run {
+    async fn work(agent: Agent, lease: Lease, live: Live) -> Result<()> {
+        let mut run = Self::resume(agent, lease, live).await?;
+        loop {
+            run.catch_up().await?;
+            match run.transcript.next(run.setup.max_iterations) {
+                Next::Reply => run.reply().await?,
+                Next::Call(calls) => run.call(calls).await?,
+                Next::AwaitWorker => run.inbox.wait().await,
+                Next::Report(call, change) => run.report(call, change).await?,
+                Next::Withdraw => run.withdraw().await?,
+                Next::Cap(iterations) => run.record(Event::Capped { iterations }).await?,
+                Next::Stop(position) => run.stop(position).await?,
+                Next::Park(state) if run.park(state).await? => return Ok(()),
+                Next::Park(_) => run.inbox.expect_news(),
+            }
+        }
+    }
+
+    async fn resume(agent: Agent, lease: Lease, live: Live) -> Result<Self> {
+        let id = ThreadId(lease.subject);
+        let mut inbox = Inbox::new(agent.store.clone(), id);
+        let (thread, history) = inbox.history().await?;
+        let mut run = Self {
+            setup: Setup::load(&agent, &thread).await?,
+            journal: Journal::start(agent.store.clone(), id, lease),
+            transcript: Transcript::default(),
+            agent,
+            lease,
+            thread,
+            inbox,
+            live,
+        };
+        run.take_in(history).await?;
+        Ok(run)
+    }
+
+    /// Takes in what people and the worker have added to the thread.
+    async fn catch_up(&mut self) -> Result<()> {
+        let Some((thread, inputs)) = self.inbox.take().await? else {
+            return Ok(());
+        };
+        self.setup = Setup::load(&self.agent, &thread).await?;
+        self.thread = thread;
+        self.take_in(inputs).await
+    }
+
+    async fn take_in(&mut self, entries: Vec<Entry>) -> Result<()> {
+        for Entry { seq, event, .. } in entries {
+            match event {
+                Event::Message { text, attachments } => {
+                    let message =
+                        self.agent.user_message(self.thread.user, &text, &attachments).await?;
+                    self.transcript.receive(seq, message);
+                }
+                Event::Stop => self.transcript.request_stop(seq),
+                other => self.transcript.apply(&other),
+            }
+        }
+        Ok(())
+    }
+
+    async fn record(&mut self, event: Event) -> Result<()> {
+        self.transcript.apply(&event);
+        self.journal.write(event).await
+    }
+
+    /// Cancels the pending changes that a new message has overtaken.
+    async fn withdraw(&mut self) -> Result<()> {
+        let mut transaction = self.agent.store.begin_audited().await?;
+        let (thread, states) = (&self.thread, [State::Pending]);
+        self.agent
+            .cancel_changes(&mut transaction, Actor::SYSTEM, thread, &states, OVERTAKEN)
+            .await?;
+        transaction.hold(self.lease).await?;
+        transaction.commit().await?;
+        self.inbox.expect_news();
+        Ok(())
+    }
+
+    async fn stop(&mut self, position: i64) -> Result<()> {
+        for call in self.transcript.unanswered() {
+            let text = "The person pressed Stop before this call finished.".into();
+            self.record(Event::Result {
+                call,
+                status: CallStatus::Interrupted,
+                text,
+                refused: None,
+            })
+            .await?;
+        }
+        self.journal.flush().await?;
+        let stopped = Event::Stopped { stop: position };
+        self.transcript.apply(&stopped);
+        let mut transaction = self.agent.store.begin().await?;
+        transaction.update_thread(self.thread.id, |thread| thread.stopping = false).await?;
+        transaction.append(self.thread.id, &[stopped]).await?;
+        transaction.hold(self.lease).await?;
+        Ok(transaction.commit().await?)
+    }
+
+    /// Ends the run, unless something has come in that it has not seen.
+    async fn park(&mut self, state: RunState) -> Result<bool> {
+        self.journal.flush().await?;
+        let mut transaction = self.agent.store.begin().await?;
+        transaction.lock_thread(self.thread.id).await?;
+        let finished = transaction.finish(self.lease, None).await?;
+        if finished {
+            transaction.set_run_state(self.thread.id, state).await?;
+        }
+        transaction.commit().await?;
+        Ok(finished)
+    }
+}

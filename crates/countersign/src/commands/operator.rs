@@ -1,0 +1,87 @@
+//! Commands for whoever can read the data folder. They work straight on the store.
+
+use anyhow::{Context, Result, bail, ensure};
+use countersign_gate::{Mode, Role};
+use countersign_server::sign_in_link;
+use countersign_store::{Actor, Clock, NewToken, Scope};
+
+use crate::Installation;
+use crate::announcement::Running;
+
+#[derive(clap::Subcommand)]
+pub(super) enum User {
+    /// Add a user to the default workspace
+    Add {
+        name: String,
+        /// owner, admin, approver or member
+        #[arg(long)]
+        role: Role,
+    },
+}
+
+#[derive(clap::Subcommand)]
+pub(super) enum Token {
+    /// Make a token, and print it
+    Create {
+        /// Whose token it is [default: the owner, who is made if there is none]
+        #[arg(long, value_name = "NAME")]
+        user: Option<String>,
+        #[arg(long, default_value = "api", value_parser = ["api", "mcp"])]
+        scope: String,
+        /// Caps whatever is done with the token: read-only, ask or auto
+        #[arg(long, default_value = "ask")]
+        mode: Mode,
+    },
+}
+
+impl User {
+    pub(super) async fn run(self, installation: &Installation) -> Result<()> {
+        let Self::Add { name, role } = self;
+        ensure!(!name.trim().is_empty(), "A user needs a name.");
+        let store = installation.open(Clock::system()).await?;
+        let transaction = store.begin_audited().await?;
+        if store.user_named(&name).await?.is_some() {
+            bail!("There is already a user named {name}. Choose another name.");
+        }
+        transaction.add_user(Actor::OPERATOR, &name, role).await?;
+        transaction.commit().await?;
+        println!("Added {name} as {role}.");
+        Ok(store.close().await?)
+    }
+}
+
+impl Token {
+    pub(super) async fn run(self, installation: &Installation) -> Result<()> {
+        let Self::Create { user, scope, mode } = self;
+        let store = installation.open(Clock::system()).await?;
+        let user = match user {
+            Some(name) => {
+                let missing = || {
+                    format!("There is no user named {name}. Add one with `countersign user add`.")
+                };
+                store.user_named(&name).await?.with_context(missing)?.id
+            }
+            None => store.ensure_owner().await?,
+        };
+        let workspace = store.default_workspace().await?.id;
+        let new =
+            NewToken { workspace, user, scope: scope.parse::<Scope>()?, mode, lifetime: None };
+        let transaction = store.begin_audited().await?;
+        let token = transaction.create_token(Actor::OPERATOR, new).await?;
+        transaction.commit().await?;
+        println!("{}", token.expose());
+        Ok(store.close().await?)
+    }
+}
+
+pub(super) async fn open(installation: &Installation) -> Result<()> {
+    let store = installation.open(Clock::system()).await?;
+    let running = Running::find(&installation.folder()?, &store)
+        .context("No server is running on this data folder. Start one with `countersign serve`.")?;
+    let workspace = store.default_workspace().await?.id;
+    println!(
+        "{}",
+        sign_in_link(&store, &running.url, workspace, store.ensure_owner().await?).await?
+    );
+    Ok(store.close().await?)
+}

@@ -1,0 +1,87 @@
+use std::io::ErrorKind;
+use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
+
+use anyhow::{Result, anyhow};
+use countersign_server::sign_in_link;
+use countersign_store::Clock;
+use tokio::net::TcpListener;
+use url::Url;
+
+use crate::announcement::Announcement;
+use crate::{Installation, Node, Parts};
+
+#[derive(clap::Args)]
+pub(super) struct Serve {
+    /// The address and port to listen on
+    #[arg(long, env = "COUNTERSIGN_LISTEN", default_value = "127.0.0.1:7420", value_name = "ADDR")]
+    listen: String,
+
+    /// The address that people use, if it is a host name or behind a proxy
+    #[arg(long, env = "COUNTERSIGN_PUBLIC_URL", value_name = "URL")]
+    public_url: Option<Url>,
+}
+
+impl Serve {
+    pub(super) async fn run(self, installation: &Installation) -> Result<()> {
+        let interrupted = shutdown_signal()?;
+        let listener = bind(&self.listen).await?;
+        let local_url = local_url(listener.local_addr()?)?;
+        let url = self.public_url.unwrap_or_else(|| local_url.clone());
+
+        let store = installation.open(Clock::system()).await?;
+        let owner = store.ensure_owner().await?;
+        let mut node = Node::new(Parts::new(installation, store.clone(), url.clone())?);
+        let _announcement =
+            Announcement::make(&installation.folder()?, &store, local_url, url.clone()).await?;
+        node.serve(listener);
+        node.apply_changes();
+        node.run_conversations();
+
+        let link = sign_in_link(&store, &url, store.default_workspace().await?.id, owner).await?;
+        println!(
+            "Countersign is running at {url}\nSign in with this link, which works once:\n\n  {link}\n"
+        );
+        interrupted.await;
+        node.stop().await
+    }
+}
+
+async fn bind(address: &str) -> Result<TcpListener> {
+    TcpListener::bind(address).await.map_err(|error| match error.kind() {
+        ErrorKind::AddrInUse => anyhow!(
+            "{address} is already in use. Stop the program that uses it, or choose another port with --listen."
+        ),
+        _ => anyhow!("Cannot listen on {address}: {error}. Give --listen an address such as 127.0.0.1:7420."),
+    })
+}
+
+/// Where a listener can be reached from this machine.
+pub(crate) fn local_url(mut address: SocketAddr) -> Result<Url> {
+    if address.ip().is_unspecified() {
+        address.set_ip(if address.is_ipv4() {
+            Ipv4Addr::LOCALHOST.into()
+        } else {
+            Ipv6Addr::LOCALHOST.into()
+        });
+    }
+    Ok(format!("http://{address}").parse()?)
+}
+
+/// Listens from now on, so that a signal during start-up is not missed.
+#[cfg(unix)]
+fn shutdown_signal() -> Result<impl Future<Output = ()>> {
+    use tokio::signal::unix::{SignalKind, signal};
+    let (mut interrupt, mut terminate) =
+        (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
+    Ok(async move {
+        tokio::select! {
+            _ = interrupt.recv() => {}
+            _ = terminate.recv() => {}
+        }
+    })
+}
+
+#[cfg(not(unix))]
+fn shutdown_signal() -> Result<impl Future<Output = ()>> {
+    Ok(async { drop(tokio::signal::ctrl_c().await) })
+}

@@ -1,0 +1,126 @@
+//! One running copy of Countersign: the HTTP server and the workers.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::Result;
+use axum::serve::ListenerExt;
+use countersign_agent::Agent;
+use countersign_gate::Kind;
+use countersign_server::{App, Environment};
+use countersign_store::Store;
+use countersign_tools::Tools;
+use tokio::net::TcpListener;
+use tokio::time::timeout;
+use tokio_util::sync::CancellationToken;
+use tokio_util::task::AbortOnDropHandle;
+use url::Url;
+
+use crate::Installation;
+
+/// How long a request in flight may hold up a shutdown.
+const REQUEST_GRACE: Duration = Duration::from_secs(5);
+
+/// What a node is made of.
+pub struct Parts {
+    pub store: Store,
+    pub kinds: Vec<Kind>,
+    pub private_paths: Vec<PathBuf>,
+    pub url: Url,
+    pub environment: Environment,
+}
+
+impl Parts {
+    pub fn new(installation: &Installation, store: Store, url: Url) -> Result<Self> {
+        Ok(Self {
+            store,
+            kinds: countersign_connectors::kinds(),
+            private_paths: installation.private_paths()?,
+            url,
+            environment: Arc::new(|name| std::env::var(name).ok()),
+        })
+    }
+}
+
+/// It does nothing until it is told to serve, to apply changes or to run conversations.
+pub struct Node {
+    pub app: App,
+    http: Option<AbortOnDropHandle<std::io::Result<()>>>,
+    changes: Option<Workers>,
+    runs: Option<Workers>,
+}
+
+struct Workers {
+    task: AbortOnDropHandle<()>,
+    drain: CancellationToken,
+}
+
+impl Workers {
+    fn start<F: Future<Output = ()> + Send + 'static>(
+        work: impl FnOnce(CancellationToken) -> F,
+    ) -> Self {
+        let drain = CancellationToken::new();
+        Self { task: AbortOnDropHandle::new(tokio::spawn(work(drain.clone()))), drain }
+    }
+
+    async fn drain(self) -> Result<()> {
+        self.drain.cancel();
+        Ok(self.task.await?)
+    }
+}
+
+impl Node {
+    pub fn new(Parts { store, kinds, private_paths, url, environment }: Parts) -> Self {
+        let tools = Tools::new(store.clone(), kinds, private_paths);
+        let agent = Agent::new(tools.clone());
+        let app = App {
+            store,
+            tools,
+            agent,
+            url: url.into(),
+            environment,
+            closing: CancellationToken::new(),
+        };
+        Self { app, http: None, changes: None, runs: None }
+    }
+
+    pub fn serve(&mut self, listener: TcpListener) {
+        let listener = listener.tap_io(|connection| drop(connection.set_nodelay(true)));
+        let closing = self.app.closing.clone().cancelled_owned();
+        let server =
+            axum::serve(listener, self.app.clone().router()).with_graceful_shutdown(closing);
+        self.http = Some(AbortOnDropHandle::new(tokio::spawn(server.into_future())));
+    }
+
+    pub fn apply_changes(&mut self) {
+        self.changes = Some(Workers::start(|drain| self.app.tools.clone().work(drain)));
+    }
+
+    pub fn run_conversations(&mut self) {
+        self.runs = Some(Workers::start(|drain| self.app.agent.clone().work(drain)));
+    }
+
+    /// Waits until every run has answered or is parked.
+    pub async fn finish_runs(&mut self) -> Result<()> {
+        match self.runs.take() {
+            Some(runs) => runs.drain().await,
+            None => Ok(()),
+        }
+    }
+
+    /// Finishes the changes in flight. Runs are left for the next node, which resumes them at once.
+    pub async fn stop(self) -> Result<()> {
+        self.app.closing.cancel();
+        drop(self.runs);
+        if let Some(http) = self.http {
+            let _ = timeout(REQUEST_GRACE, http).await;
+        }
+        if let Some(changes) = self.changes {
+            changes.drain().await?;
+        }
+        let store = &self.app.store;
+        store.release_node(store.node()).await?;
+        Ok(store.close().await?)
+    }
+}

@@ -1,0 +1,146 @@
+use aide::axum::ApiRouter;
+use aide::axum::routing::post_with;
+use axum::Json;
+use axum::extract::State;
+use countersign_gate::{ChangeId, Description, Diff};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+use super::Change;
+use crate::App;
+use crate::http::{Body, Id, Path, Person, Result};
+
+type ById = Path<Id<ChangeId>>;
+
+pub(super) fn routes() -> ApiRouter<App> {
+    let actions = [
+        (
+            "approve",
+            post_with(approve, |route| route.summary("Approve a change, and get its outcome")),
+        ),
+        ("deny", post_with(deny, |route| route.summary("Deny a change"))),
+        (
+            "edit",
+            post_with(edit, |route| route.summary("Replace a pending change with an edited one")),
+        ),
+        ("preview", post_with(preview, |route| route.summary("See what an edit would propose"))),
+        (
+            "undo",
+            post_with(undo, |route| route.summary("Propose the inverse of an applied change")),
+        ),
+        (
+            "plan-again",
+            post_with(plan_again, |route| route.summary("Plan a change that did not run afresh")),
+        ),
+        (
+            "settle",
+            post_with(settle, |route| route.summary("Say what became of an unknown change")),
+        ),
+    ];
+    actions.into_iter().fold(ApiRouter::new(), |router, (action, route)| {
+        router.api_route(&format!("/changes/{{id}}/{action}"), route)
+    })
+}
+
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Approval {
+    /// The digest of the change that you were shown.
+    pub digest: String,
+    /// Also allow this conversation's other changes to the same source, now and later.
+    pub allow_for_conversation: Option<bool>,
+}
+
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Denial {
+    /// The agent is told this.
+    pub reason: Option<String>,
+}
+
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Edit {
+    /// All of the tool's arguments.
+    pub arguments: Map<String, Value>,
+}
+
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
+pub struct EditPreview {
+    pub summary: String,
+    pub preview: Vec<Diff>,
+    pub warnings: Vec<String>,
+    pub undoable: bool,
+}
+
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Settlement {
+    pub applied: bool,
+}
+
+async fn approve(
+    State(app): State<App>,
+    Person(person): Person,
+    Path(Id { id }): ById,
+    Body(approval): Body<Approval>,
+) -> Result<Json<Change>> {
+    let allow_rest = approval.allow_for_conversation.unwrap_or_default();
+    let change = app.tools.approve(&person, id, &approval.digest, allow_rest).await?;
+    Change::with_outcome(&app, &person, change).await.map(Json)
+}
+
+async fn deny(
+    State(app): State<App>,
+    Person(person): Person,
+    Path(Id { id }): ById,
+    Body(Denial { reason }): Body<Denial>,
+) -> Result<Json<Change>> {
+    Change::of(&app, &person, app.tools.deny(&person, id, reason.as_deref()).await?).await.map(Json)
+}
+
+async fn edit(
+    State(app): State<App>,
+    Person(person): Person,
+    Path(Id { id }): ById,
+    Body(Edit { arguments }): Body<Edit>,
+) -> Result<Json<Change>> {
+    Change::of(&app, &person, app.tools.edit(&person, id, arguments.into()).await?).await.map(Json)
+}
+
+async fn preview(
+    State(app): State<App>,
+    Person(person): Person,
+    Path(Id { id }): ById,
+    Body(Edit { arguments }): Body<Edit>,
+) -> Result<Json<EditPreview>> {
+    let proposal = app.tools.preview_edit(&person, id, arguments.into()).await?;
+    let Description { summary, preview, warnings, undoable, .. } = proposal.description;
+    Ok(Json(EditPreview { summary, preview, warnings, undoable }))
+}
+
+async fn undo(
+    State(app): State<App>,
+    Person(person): Person,
+    Path(Id { id }): ById,
+) -> Result<Json<Change>> {
+    Change::of(&app, &person, app.tools.undo(&person, id).await?).await.map(Json)
+}
+
+async fn plan_again(
+    State(app): State<App>,
+    Person(person): Person,
+    Path(Id { id }): ById,
+) -> Result<Json<Change>> {
+    Change::of(&app, &person, app.tools.plan_again(&person, id).await?).await.map(Json)
+}
+
+async fn settle(
+    State(app): State<App>,
+    Person(person): Person,
+    Path(Id { id }): ById,
+    Body(Settlement { applied }): Body<Settlement>,
+) -> Result<Json<Change>> {
+    Change::of(&app, &person, app.tools.settle(&person, id, applied).await?).await.map(Json)
+}

@@ -1,0 +1,14 @@
+mod decide;
+mod list;
+mod view;
+
+use aide::axum::ApiRouter;
+
+pub use self::decide::{Approval, Denial, Edit, EditPreview, Settlement};
+pub use self::list::Summaries;
+pub use self::view::{Change, ChangeSummary, Receipt, Successor};
+use crate::App;
+
+pub(crate) fn routes() -> ApiRouter<App> {
+    list::routes().merge(decide::routes())
+}

@@ -1,0 +1,69 @@
+use countersign_gate::{Mode, ThreadId};
+use countersign_store::{Event, RunState, Thread, Time};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::App;
+use crate::http::Result;
+
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
+pub struct ConversationSummary {
+    pub id: ThreadId,
+    /// The start of the first message, until it is renamed.
+    pub title: String,
+    pub state: RunState,
+    pub mode: Mode,
+    /// The name of a configured model. Null for the default one.
+    pub model: Option<String>,
+    pub created_at: Time,
+    pub updated_at: Time,
+}
+
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Conversation {
+    #[serde(flatten)]
+    pub summary: ConversationSummary,
+    /// The last answer.
+    pub answer: Option<String>,
+    /// Why the last run failed, if it did.
+    pub error: Option<String>,
+    /// Whether it waits at the iteration cap.
+    pub capped: bool,
+    /// The sources whose changes are allowed for this conversation.
+    pub grants: Vec<String>,
+    /// The untrusted sources that it has read.
+    pub outside_sources: Vec<String>,
+}
+
+impl From<&Thread> for ConversationSummary {
+    fn from(thread: &Thread) -> Self {
+        Self {
+            id: thread.id,
+            title: thread.choices.title.clone(),
+            state: thread.state,
+            mode: thread.choices.mode,
+            model: thread.choices.model.clone(),
+            created_at: thread.created_at,
+            updated_at: thread.updated_at,
+        }
+    }
+}
+
+impl Conversation {
+    pub(super) async fn of(app: &App, thread: Thread) -> Result<Self> {
+        let pause = app.store.pause(thread.id).await?;
+        let mut grants = app.store.grants(thread.id).await?;
+        grants.retain(|grant| grant.outside_sources == thread.outside_sources.len());
+        Ok(Self {
+            summary: (&thread).into(),
+            answer: app.store.last_answer(thread.id).await?,
+            capped: matches!(pause, Some(Event::Capped { .. })),
+            error: match pause {
+                Some(Event::Failed { reason, .. }) => Some(reason.into()),
+                _ => None,
+            },
+            grants: grants.into_iter().map(|grant| grant.source).collect(),
+            outside_sources: thread.outside_sources.into_iter().collect(),
+        })
+    }
+}

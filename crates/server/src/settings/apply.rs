@@ -1,0 +1,150 @@
+//! Many settings at once, as a settings file gives them.
+
+use std::collections::BTreeMap;
+
+use aide::axum::ApiRouter;
+use aide::axum::routing::get_with;
+use axum::Json;
+use axum::extract::State;
+use axum::response::NoContent;
+use countersign_agent::{Limits, Network};
+use countersign_gate::{UserId, WorkspaceId};
+use countersign_model as model;
+use countersign_net as net;
+use countersign_store::{Actor, Transaction};
+use countersign_tools::SourcePatch;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::App;
+use crate::http::{Body, Owner, Problem, Result};
+
+/// The name under which `[model]` is saved.
+const DEFAULT_MODEL: &str = "default";
+
+pub(super) fn routes() -> ApiRouter<App> {
+    ApiRouter::new().api_route(
+        "/settings",
+        get_with(show, |route| route.summary("Get the agent's limits and the network settings"))
+            .patch_with(apply, |route| {
+                route.summary("Create or update the settings named, all or none")
+            }),
+    )
+}
+
+/// What is left out stays as it is.
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Settings {
+    /// The default model. It is saved under the name `default`.
+    pub model: Option<model::Settings>,
+    /// Further models, by name.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub models: BTreeMap<String, model::Settings>,
+    pub agent: Option<Limits>,
+    pub network: Option<net::Settings>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub sources: Vec<SourceEntry>,
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct SourceEntry {
+    pub name: String,
+    /// The default workspace, unless it names another.
+    pub workspace: Option<String>,
+    pub patch: SourcePatch,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct ServerSettings {
+    agent: Limits,
+    /// A password in the proxy's address is left out.
+    network: net::Settings,
+}
+
+async fn show(State(app): State<App>, _: Owner) -> Result<Json<ServerSettings>> {
+    let configuration = app.agent.configuration().await?;
+    let mut network = configuration.network.clone();
+    if let Some(proxy) = &mut network.proxy {
+        let _ = proxy.set_password(None);
+    }
+    Ok(Json(ServerSettings { agent: configuration.limits, network }))
+}
+
+async fn apply(
+    State(app): State<App>,
+    Owner(owner): Owner,
+    Body(settings): Body<Settings>,
+) -> Result<NoContent> {
+    app.apply_settings(owner.actor(), owner.user, settings).await?;
+    Ok(NoContent)
+}
+
+impl App {
+    /// Saves every setting that differs, or none if one is not valid.
+    pub async fn apply_settings(
+        &self,
+        actor: Actor,
+        user: UserId,
+        settings: Settings,
+    ) -> Result<()> {
+        let mut transaction = self.store.begin_audited().await?;
+        self.apply_sections(&transaction, actor, user, &settings).await?;
+        let mut workspaces = Vec::new();
+        for SourceEntry { name, workspace, patch } in settings.sources {
+            let workspace = self.workspace_named(workspace.as_deref()).await?;
+            if self
+                .tools
+                .save_source(&mut transaction, actor, user, workspace, &name, patch)
+                .await?
+            {
+                workspaces.push(workspace);
+            }
+        }
+        transaction.commit().await?;
+        workspaces.dedup();
+        for workspace in workspaces {
+            self.tools.recheck(actor, workspace, None).await?;
+        }
+        Ok(())
+    }
+
+    async fn apply_sections(
+        &self,
+        transaction: &Transaction,
+        actor: Actor,
+        user: UserId,
+        settings: &Settings,
+    ) -> Result<()> {
+        let current = self.agent.configuration().await?;
+        let mut models = current.models.clone();
+        if let Some(model) = &settings.model {
+            models.put(DEFAULT_MODEL, model.clone(), true)?;
+        }
+        for (name, model) in &settings.models {
+            models.put(name, model.clone(), false)?;
+        }
+        if models != current.models {
+            transaction.set_setting(actor, user, &models).await?;
+        }
+        if let Some(limits) = settings.agent.filter(|limits| *limits != current.limits) {
+            transaction.set_setting(actor, user, &limits).await?;
+        }
+        if let Some(network) =
+            settings.network.clone().filter(|network| *network != current.network)
+        {
+            net::Client::new(&network).map_err(|error| Problem::invalid(error.to_string()))?;
+            transaction.set_setting(actor, user, &Network(network)).await?;
+        }
+        Ok(())
+    }
+
+    async fn workspace_named(&self, name: Option<&str>) -> Result<WorkspaceId> {
+        let Some(name) = name else {
+            return Ok(self.store.default_workspace().await?.id);
+        };
+        let found = self.store.workspace_named(name).await?.map(|workspace| workspace.id);
+        found.ok_or_else(|| Problem::invalid(format!("There is no workspace named {name:?}.")))
+    }
+}

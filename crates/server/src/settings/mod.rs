@@ -1,0 +1,20 @@
+mod apply;
+mod models;
+mod sources;
+
+use aide::axum::ApiRouter;
+
+pub use self::apply::{Settings, SourceEntry};
+pub use self::models::{Model, ModelPut};
+pub use self::sources::Source;
+use crate::App;
+
+pub(crate) fn routes() -> ApiRouter<App> {
+    apply::routes().merge(models::routes()).merge(sources::routes())
+}
+
+/// What a test of a connection found.
+#[derive(Debug, serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
+pub struct Checked {
+    pub text: countersign_redact::Redacted,
+}
