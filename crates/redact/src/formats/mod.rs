@@ -1,0 +1,58 @@
+//! Finds secrets that nobody configured, by their shape or by what stands around them.
+//!
+//! Every check stays linear in the same way: what it reads is bounded, or is not read again.
+
+mod assignments;
+mod commands;
+mod names;
+mod private_keys;
+mod quoted;
+mod tokens;
+mod unquoted;
+mod urls;
+mod values;
+
+use std::sync::LazyLock;
+
+use crate::scan::{Span, Triggers, span_of};
+
+/// Looks around a trigger, adds the secrets that it sees, and says where to search on.
+type Check = fn(text: &str, trigger: Span, found: &mut Vec<Span>) -> usize;
+
+/// Matched in any case.
+static CONTEXTS: LazyLock<Triggers<Check>> = LazyLock::new(|| {
+    let others: [(&str, Check); 8] = [
+        ("://", urls::check_url),
+        ("@tcp(", urls::check_go_dsn),
+        ("private key-----", private_keys::check),
+        ("private key block-----", private_keys::check),
+        ("bearer ", commands::check_bearer),
+        ("identified by ", commands::check_identified_by),
+        ("curl ", commands::check_curl),
+        ("mysql", commands::check_mysql),
+    ];
+    let names = names::TRIGGERS.map(|word| (word, assignments::check as Check));
+    Triggers::new(names.into_iter().chain(others))
+});
+
+pub(crate) fn find(text: &str, found: &mut Vec<Span>) {
+    tokens::find(text, found);
+    // Searching a lower-case copy is faster than ignoring case, which rules out SIMD.
+    let lower_case = text.to_ascii_lowercase();
+    CONTEXTS.scan(&lower_case, found, |check, trigger, found| check(text, trigger, found));
+}
+
+pub(crate) fn find_named(name: &str, value: &str, found: &mut Vec<Span>) {
+    match names::classify(name).and_then(|kind| values::secret_in(value, kind)) {
+        Some(secret) => found.push(span_of(secret, value)),
+        None => find(value, found),
+    }
+}
+
+/// Ends a check that finds at most one secret, a slice of `text`.
+fn conclude(text: &str, secret: Option<&str>, searched: usize, found: &mut Vec<Span>) -> usize {
+    let Some(span) = secret.map(|secret| span_of(secret, text)) else { return searched };
+    let resume = span.end.max(searched);
+    found.push(span);
+    resume
+}
