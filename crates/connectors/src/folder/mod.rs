@@ -22,9 +22,10 @@ use self::scope::Scope;
 use self::settings::Settings;
 use self::writer::Writer;
 
+/// What the redactor puts in place of a secret. No cut or match may split one.
 #[expect(clippy::expect_used, reason = "the pattern is a constant")]
 static PLACEHOLDER: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"\[secret:[0-9]+\]").expect("a valid pattern"));
+    LazyLock::new(|| Regex::new(r"\[secret:[0-9]{9}\]").expect("a valid pattern"));
 
 pub struct Folder {
     scope: Arc<Scope>,

@@ -8,7 +8,7 @@ use super::walk::Skipped;
 use crate::folder::wording::shown;
 
 const PAGE_MATCHES: usize = 100;
-const MAX_OFFSET: usize = 10_000;
+const MAX_OFFSET: usize = 1_000;
 const SKIPPED_NAMED: usize = 3;
 
 /// One page of matches, under the names of their files, and then what was not searched.
