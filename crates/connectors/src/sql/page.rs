@@ -2,8 +2,8 @@
 
 use countersign_redact::Redactor;
 
-use super::count;
 use super::value::{Value, readable};
+use super::{count, secrets};
 
 const MAX_ROWS: usize = 200;
 pub(super) const MAX_BYTES: usize = 40_000;
@@ -76,7 +76,7 @@ impl<'a> Page<'a> {
             }
             _ => value.to_string(),
         };
-        let whole = self.redactor.redact_named(&self.columns[column], &whole);
+        let whole = secrets::hide(&self.columns[column], &whole, self.redactor);
         let kept = self.fitting(&whole);
         let mut cell = match value {
             Value::Text(_) => quoted_if_unclear(kept),

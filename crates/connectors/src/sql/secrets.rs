@@ -6,7 +6,7 @@
 use std::ops::ControlFlow;
 
 use countersign_gate::Failure;
-use countersign_redact::Redactor;
+use countersign_redact::{Redacted, Redactor, RestoreError};
 use sqlparser::ast::{
     BinaryOperator, Expr, FunctionArg, FunctionArgExpr, FunctionArguments, Select, SelectItem,
     SetExpr, Statement, Visit, Visitor,
@@ -18,7 +18,7 @@ use super::value::Value;
 
 const MEASURING_FUNCTIONS: [&str; 3] = ["count", "length", "typeof"];
 
-/// Refuses a query that could reveal a secret one of `columns_read`, as the engine reports them.
+/// Refuses a query that could reveal a secret column. The engine reports `columns_read`.
 pub(super) fn keep_hidden<'a>(
     sql: &str,
     dialect: &(dyn Dialect + Sync),
@@ -35,6 +35,15 @@ pub(super) fn keep_hidden<'a>(
              count or length. It cannot be renamed, computed with, combined by UNION, or passed \
              through a subquery: name the columns that you need instead of *."
         ))),
+    }
+}
+
+/// A query for a placeholder would find nothing, as if the secret were not there.
+pub(super) fn refuse_placeholders(sql: &str, redactor: &Redactor) -> Result<(), Failure> {
+    let reason = "A placeholder cannot be searched for. Find the row by another column.";
+    match redactor.restore(sql, "") {
+        Err(RestoreError::Unknown(_)) => Err(Failure::Rejected(reason.into())),
+        _ => Ok(()),
     }
 }
 
@@ -60,8 +69,19 @@ pub(super) fn restore(
     }
 }
 
+/// Hides what is secret in a cell. A measure like `count(password)` is only named after one.
+pub(super) fn hide(column: &str, cell: &str, redactor: &Redactor) -> Redacted {
+    let mut calls = column.split('(').rev().skip(1);
+    if calls.any(is_measure) { redactor.redact(cell) } else { redactor.redact_named(column, cell) }
+}
+
+fn is_measure(function: &str) -> bool {
+    MEASURING_FUNCTIONS.iter().any(|name| name.eq_ignore_ascii_case(function))
+}
+
+/// Whether even a plain word is hidden under this name. `order_key` must stay free to join on.
 fn is_secret(column: &str, redactor: &Redactor) -> bool {
-    let sample = "q7Rk2mX9vB4nT6wZ";
+    let sample = "marmalade";
     redactor.redact_named(column, sample) != redactor.redact(sample)
 }
 
@@ -136,12 +156,11 @@ fn tested_whole(expr: &Expr) -> Option<&Expr> {
             matches!(**right, Expr::Value(_)).then_some(left)
         }
         Expr::Function(call) => {
-            let name = call.name.to_string().to_lowercase();
             let FunctionArguments::List(list) = &call.args else { return None };
             let [FunctionArg::Unnamed(FunctionArgExpr::Expr(operand))] = &list.args[..] else {
                 return None;
             };
-            MEASURING_FUNCTIONS.contains(&name.as_str()).then_some(operand)
+            is_measure(&call.name.to_string()).then_some(operand)
         }
         _ => None,
     }

@@ -1,7 +1,7 @@
 //! Parses the three statements that a change may hold, and no others.
 //!
-//! Expressions are kept as they were typed, for the engine to parse. A syntax tree would refuse some
-//! (`NOT GLOB`), and printing it would alter others (`0x10` comes back as a blob).
+//! Expressions are kept as they were typed, for the engine to parse. A syntax tree would refuse
+//! some (`NOT GLOB`), and printing it would alter others (`0x10` comes back as a blob).
 
 use countersign_gate::Failure;
 use sqlparser::dialect::Dialect;

@@ -15,6 +15,7 @@ use crate::sql::{Engine, count, secrets};
 const MAX_OVERVIEW_BYTES: usize = 12_000;
 
 pub(super) fn query(session: &Session, sql: &str, redactor: &Redactor) -> Result<String> {
+    secrets::refuse_placeholders(sql, redactor)?;
     check_read(session, sql, redactor)?;
     let mut statement = session.connection.prepare(sql)?;
     let width = statement.column_count();
@@ -30,6 +31,7 @@ pub(super) fn query(session: &Session, sql: &str, redactor: &Redactor) -> Result
 
 /// Compiles a query, refuses it if it could reveal a secret column, and says what it reads.
 pub(super) fn check_read(session: &Session, sql: &str, redactor: &Redactor) -> Result<Usage> {
+    session.refuse_mistyped_names(sql)?;
     let usage = session.inspect(sql, Access::Read)?;
     secrets::keep_hidden(sql, Sqlite::DIALECT, usage.columns_read(), redactor)?;
     Ok(usage)

@@ -63,7 +63,7 @@ impl Command {
         connection: &Connection,
         table: &Table,
     ) -> rusqlite::Result<Row> {
-        // RETURNING can give a whole number in a REAL column as an integer, so it only finds the row.
+        // RETURNING can give a whole REAL as an integer, so it only finds the row.
         let sql = format!("{} RETURNING {}", self.sql, names(table.key_columns(), ""));
         let key = connection.query_one(&sql, params_from_iter(&self.parameters), values)?;
         fetch(connection, table, &key)?.ok_or(rusqlite::Error::QueryReturnedNoRows)

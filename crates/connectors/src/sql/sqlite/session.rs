@@ -111,6 +111,21 @@ impl Session {
         Ok(self.authorizer.observe(access, || self.connection.prepare(sql).map(drop))?)
     }
 
+    /// SQLite takes a mistyped "name" for a string, so `WHERE "stauts" != 'x'` matches every row.
+    /// Old views and triggers rely on that, so it is refused only in the given text.
+    pub(super) fn refuse_mistyped_names(&self, sql: &str) -> Result<()> {
+        self.connection.set_db_config(DbConfig::SQLITE_DBCONFIG_DQS_DML, false)?;
+        let strict = self.inspect(sql, Access::Read);
+        self.connection.set_db_config(DbConfig::SQLITE_DBCONFIG_DQS_DML, true)?;
+        let is_in_sql = |error: &Error| {
+            let message = error.to_string();
+            let name =
+                message.strip_prefix("no such column: \"").and_then(|it| it.split('"').next());
+            name.is_some_and(|name| sql.contains(&format!("\"{name}\"")))
+        };
+        strict.err().filter(is_in_sql).map_or(Ok(()), Err)
+    }
+
     pub(super) fn all<T>(
         &self,
         sql: &str,
@@ -149,5 +164,6 @@ fn explain(error: &rusqlite::Error) -> Failure {
         }
         _ => "",
     };
-    Failure::Rejected(format!("SQLite: {words}.{fix}"))
+    let stop = if words.ends_with(['.', '?']) { "" } else { "." };
+    Failure::Rejected(format!("SQLite: {words}{stop}{fix}"))
 }

@@ -70,7 +70,8 @@ impl Tally {
             let unseen = rows.saturating_sub(new.count());
             if unseen > 0 && !changes.triggers.iter().any(|it| it.tables.contains(table)) {
                 return Err(Failure::Stale(format!(
-                    "{} in {table} would change that the preview did not show. Nothing was written.",
+                    "{} in {table} would change that the preview did not show. Nothing was \
+                     written.",
                     count(unseen, "more row")
                 )));
             }
@@ -79,8 +80,8 @@ impl Tally {
         let allowed = changes.trigger_allowance();
         if by_triggers > allowed {
             return Err(Failure::Rejected(format!(
-                "Triggers would change {}, past the {allowed} agreed. Nothing was written. To allow \
-                 them, raise max_rows to {}.",
+                "Triggers would change {}, past the {allowed} agreed. Nothing was written. To \
+                 allow them, raise max_rows to {}.",
                 count(by_triggers, "more row"),
                 by_triggers + changes.rows().count()
             )));

@@ -19,9 +19,7 @@ async fn statements_mean_what_they_mean_to_sqlite() {
             , qty = - -3 WHERE o.id = 1041 /* one */"],
         &["UPDATE [orders] SET `address` = status, \"status\" = address WHERE rowid = 1041"],
         &["UPDATE orders SET address = (SELECT name FROM customers WHERE id = customer_id)"],
-        &[
-            "UPDATE orders SET qty = 9 WHERE address NOT GLOB '1*' AND status IS DISTINCT FROM 'sent'",
-        ],
+        &["UPDATE orders SET qty = 9 WHERE address NOT GLOB '1*' AND qty IS DISTINCT FROM 5"],
         &["UPDATE orders SET id = id - 1"],
         &["DELETE FROM orders WHERE customer_id IN (SELECT id FROM customers WHERE name = 'Bo')"],
         &["INSERT INTO orders (qty) VALUES (1), (1)", "INSERT INTO orders DEFAULT VALUES"],

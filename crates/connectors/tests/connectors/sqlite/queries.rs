@@ -136,6 +136,18 @@ async fn bad_sql_is_rejected_with_its_cause() {
 }
 
 #[tokio::test]
+async fn a_mistyped_name_is_not_taken_for_a_string_except_in_an_old_view() {
+    let view = r#"CREATE VIEW sent AS SELECT id FROM orders WHERE status = "sent""#;
+    let shop = Database::with(&format!("{SHOP} {view}")).await;
+    assert_eq!(shop.query(r#"SELECT "id" FROM sent"#).await.unwrap(), "id\n1043\n(1 row)");
+    let mistyped = rejected(
+        r#"SQLite: no such column: "stauts" - should this be a string literal in single-quotes?"#,
+    );
+    assert_eq!(shop.query(r#"SELECT "stauts" FROM orders"#).await.unwrap_err(), mistyped);
+    assert_eq!(shop.refusal(&[r#"DELETE FROM orders WHERE "stauts" != 'x'"#], 9).await, mistyped);
+}
+
+#[tokio::test]
 async fn deep_nesting_neither_crashes_nor_hangs_the_parser() {
     let shop = Database::with(SHOP).await;
     let nestings = [

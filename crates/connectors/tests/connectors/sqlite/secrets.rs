@@ -8,7 +8,8 @@ async fn accounts() -> Database {
     Database::with(&format!(
         "CREATE TABLE accounts (id INTEGER PRIMARY KEY, note TEXT, password TEXT);
          CREATE VIEW staff AS SELECT * FROM accounts;
-         INSERT INTO accounts VALUES (1, 'uses {PLANTED_SECRET} daily', '{PASSWORD}'), (2, '', NULL)"
+         INSERT INTO accounts VALUES (1, 'uses {PLANTED_SECRET} daily', '{PASSWORD}'),
+                                     (2, '', NULL)"
     ))
     .await
 }
@@ -26,7 +27,8 @@ async fn a_secret_column_can_be_selected_and_tested_but_stays_hidden() {
     let queries = [
         "SELECT * FROM accounts",
         "SELECT a.*, b.PASSWORD FROM accounts a JOIN accounts b USING (id)",
-        "SELECT * FROM (accounts a JOIN accounts b ON a.id = b.id) AS pair",
+        "SELECT pair.[password:1] FROM (accounts a JOIN accounts b) AS pair",
+        "SELECT * FROM (SELECT 1), (accounts a JOIN accounts b)",
         "SELECT * FROM staff WHERE id IN (SELECT id FROM accounts WHERE password IS NOT NULL)",
     ];
     for sql in queries {
@@ -39,6 +41,28 @@ async fn a_secret_column_can_be_selected_and_tested_but_stays_hidden() {
 }
 
 #[tokio::test]
+async fn ordinary_columns_with_similar_names_are_free_to_use() {
+    let usage = Database::with(
+        "CREATE TABLE usage (order_key, token_count, password_changed_at);
+         INSERT INTO usage VALUES (7, 20, '2026-01-31')",
+    )
+    .await;
+    let sql = "SELECT a.order_key + 1, sum(a.token_count), date(b.password_changed_at)
+               FROM usage a JOIN usage b ON a.order_key = b.order_key";
+    assert_eq!(cell(&usage, sql).await, "8 | 20 | 2026-01-31");
+}
+
+#[tokio::test]
+async fn a_search_for_a_placeholder_is_rejected_instead_of_finding_nothing() {
+    let accounts = accounts().await;
+    let hidden = cell(&accounts, "SELECT password FROM accounts").await;
+    let answer =
+        accounts.query(&format!("SELECT id FROM accounts WHERE password = '{hidden}'")).await;
+    let reason = "A placeholder cannot be searched for. Find the row by another column.";
+    assert_eq!(answer, Err(rejected(reason)));
+}
+
+#[tokio::test]
 async fn a_secret_column_cannot_be_renamed_or_taken_apart() {
     let accounts = accounts().await;
     let queries = [
@@ -46,14 +70,14 @@ async fn a_secret_column_cannot_be_renamed_or_taken_apart() {
         "SELECT hex(\"PASSWORD\") FROM accounts",
         "SELECT a.'password' || '' FROM accounts a",
         "SELECT 'a'.'password' AS p FROM accounts a",
-        "SELECT hex(\"password:1\") FROM (accounts a JOIN accounts b) AS pair",
+        "SELECT hex(pair.[password:1]) FROM (accounts a JOIN accounts b) AS pair",
         "SELECT upper(password) FROM staff",
         "SELECT (SELECT password FROM accounts)",
         "SELECT id FROM accounts WHERE password LIKE 'c%'",
         "SELECT 1, 2, 3 UNION SELECT * FROM accounts",
         "WITH x(a, b, c) AS (SELECT * FROM accounts) SELECT c FROM x",
         "SELECT value FROM accounts, json_each(json_array(password))",
-        "SELECT count(*) OVER w, max(id) OVER w FROM accounts WINDOW w AS (ORDER BY password < 'd')",
+        "SELECT count(*) OVER w FROM accounts WINDOW w AS (ORDER BY password < 'd')",
     ];
     for sql in queries {
         let answer = accounts.query(sql).await;

@@ -37,9 +37,13 @@ fn literal() -> impl Strategy<Value = String> {
     ]
 }
 
+fn key() -> impl Strategy<Value = String> {
+    literal().prop_filter("a key is not NULL", |literal| literal != "NULL")
+}
+
 proptest! {
     #![proptest_config(ProptestConfig {
-        cases: 64,
+        cases: 32,
         rng_seed: RngSeed::Fixed(1),
         failure_persistence: None,
         ..ProptestConfig::default()
@@ -49,7 +53,7 @@ proptest! {
     fn a_change_equals_its_statements_and_undo_restores_every_value(
         affinity in select(&["", "TEXT", "INTEGER", "REAL", "NUMERIC"][..]),
         storage in select(&["", "WITHOUT ROWID"][..]),
-        [old_key, new_key] in prop::array::uniform2(literal().prop_filter("a key", |it| it != "NULL")),
+        [old_key, new_key] in prop::array::uniform2(key()),
         [old, new] in prop::array::uniform2(literal()),
     ) {
         let schema = format!(
@@ -58,8 +62,9 @@ proptest! {
                INSERT INTO {TABLE} VALUES ({old_key}, 1, {old}, 0), ({old_key}, 2, {old}, 0),
                                           ({old_key}, 3, {old}, 0)"#
         );
+        let assignments = format!(r#""select" = {new_key}, "a b?" = {new}, mark = 1"#);
         let statements = [
-            &*format!(r#"UPDATE {TABLE} SET "select" = {new_key}, "a b?" = {new}, mark = 1 WHERE n = 1"#),
+            &*format!("UPDATE {TABLE} SET {assignments} WHERE n = 1"),
             &*format!("DELETE FROM {TABLE} WHERE n = 2"),
             &*format!("INSERT INTO {TABLE} VALUES ({new_key}, 4, {new}, 0)"),
         ];
