@@ -4,6 +4,7 @@ mod announcement;
 mod commands;
 mod installation;
 mod node;
+mod settings_file;
 
 pub use commands::Cli;
 pub use installation::Installation;

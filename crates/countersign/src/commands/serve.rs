@@ -1,17 +1,31 @@
 use std::io::ErrorKind;
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
+use std::path::PathBuf;
 
-use anyhow::{Result, anyhow};
-use countersign_server::sign_in_link;
-use countersign_store::Clock;
+use anyhow::{Context, Result, anyhow};
+use countersign_gate::UserId;
+use countersign_server::{App, sign_in_link};
+use countersign_store::{Actor, Clock};
 use tokio::net::TcpListener;
 use url::Url;
 
 use crate::announcement::Announcement;
+use crate::settings_file::SettingsFile;
 use crate::{Installation, Node, Parts};
 
 #[derive(clap::Args)]
 pub(super) struct Serve {
+    #[command(flatten)]
+    server: Server,
+
+    /// A settings file to apply before serving
+    #[arg(long, env = "COUNTERSIGN_CONFIG", value_name = "FILE")]
+    config: Option<PathBuf>,
+}
+
+/// What every command that runs a server takes.
+#[derive(clap::Args)]
+pub(super) struct Server {
     /// The address and port to listen on
     #[arg(long, env = "COUNTERSIGN_LISTEN", default_value = "127.0.0.1:7420", value_name = "ADDR")]
     listen: String,
@@ -23,6 +37,30 @@ pub(super) struct Serve {
 
 impl Serve {
     pub(super) async fn run(self, installation: &Installation) -> Result<()> {
+        let Some(path) = self.config else {
+            return self.server.run(installation, |_| (), async |_, _| Ok(())).await;
+        };
+        let SettingsFile { settings, private_paths } =
+            SettingsFile::read(&path, &countersign_connectors::kinds())?;
+        let protect = |parts: &mut Parts| parts.private_paths.extend(private_paths);
+        let apply = async |app: &App, owner| {
+            let actor = Actor { user: Some(owner), ..Actor::OPERATOR };
+            let applied = app.apply_settings(actor, owner, settings).await;
+            applied.with_context(|| format!("Cannot apply {}", path.display()))
+        };
+        self.server.run(installation, protect, apply).await
+    }
+}
+
+impl Server {
+    /// Serves until it is interrupted. `adjust` may alter what the node is made of. `prepare` is
+    /// given the app and its owner before any request is answered, or any work is done.
+    pub(super) async fn run(
+        self,
+        installation: &Installation,
+        adjust: impl FnOnce(&mut Parts),
+        prepare: impl AsyncFnOnce(&App, UserId) -> Result<()>,
+    ) -> Result<()> {
         let interrupted = shutdown_signal()?;
         let listener = bind(&self.listen).await?;
         let local_url = local_url(listener.local_addr()?)?;
@@ -30,9 +68,12 @@ impl Serve {
 
         let store = installation.open(Clock::system()).await?;
         let owner = store.ensure_owner().await?;
-        let mut node = Node::new(Parts::new(installation, store.clone(), url.clone())?);
+        let mut parts = Parts::new(installation, store.clone(), url.clone())?;
+        adjust(&mut parts);
+        let mut node = Node::new(parts);
         let _announcement =
             Announcement::make(&installation.folder()?, &store, local_url, url.clone()).await?;
+        prepare(&node.app, owner).await?;
         node.serve(listener);
         node.apply_changes();
         node.run_conversations();

@@ -1,0 +1,133 @@
+//! The settings file. Its keys, types, paths and secrets all come from the settings' JSON Schemas.
+
+mod reader;
+mod references;
+mod shape;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use countersign_agent::Limits;
+use countersign_gate::{Kind, Mode, schema_of};
+use countersign_model as model;
+use countersign_net as net;
+use countersign_redact::Secret;
+use countersign_server::api::{Settings, SourceEntry};
+use countersign_tools::SourcePatch;
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::{Map, Value, json};
+
+use self::reader::{Entry, Reader};
+use self::references::read_text;
+
+const SECTIONS: [&str; 5] = ["model", "models", "agent", "network", "sources"];
+
+pub(crate) struct SettingsFile {
+    pub(crate) settings: Settings,
+    /// The file itself, and those that it takes secrets from.
+    pub(crate) private_paths: Vec<PathBuf>,
+}
+
+/// A source's section: the keys that every source has, beside those of its kind.
+#[derive(Deserialize, JsonSchema)]
+struct SourceSection {
+    kind: Option<String>,
+    workspace: Option<String>,
+    read: Option<bool>,
+    write: Option<bool>,
+    ceiling: Option<Mode>,
+    untrusted: Option<bool>,
+    #[serde(flatten)]
+    #[schemars(skip)]
+    settings: Map<String, Value>,
+}
+
+impl SettingsFile {
+    pub(crate) fn read(path: &Path, kinds: &[Kind]) -> Result<Self> {
+        let text = read_text(path)
+            .with_context(|| format!("Cannot read the settings file {}", path.display()))?;
+        let mut reader = Reader::new(path, &text)?;
+        let document = reader.parse()?;
+        let mut settings = Settings::default();
+        for section in Entry::all(&document, "") {
+            match section.key {
+                "model" => settings.model = Some(reader.model(&section)?),
+                "models" => settings.models = reader.models(&section)?,
+                "agent" => settings.agent = Some(reader.section::<Limits>(&section)?),
+                "network" => settings.network = Some(reader.network(&section)?),
+                "sources" => settings.sources = reader.sources(&section, kinds)?,
+                _ => return Err(reader.unknown(&section, "section", section.key, &SECTIONS)),
+            }
+        }
+        Ok(Self { settings, private_paths: reader.into_private_paths() })
+    }
+}
+
+impl Reader<'_> {
+    fn models(&mut self, section: &Entry) -> Result<BTreeMap<String, model::Settings>> {
+        let named = self.named_sections(section)?;
+        named.iter().map(|entry| Ok((entry.key.to_owned(), self.model(entry)?))).collect()
+    }
+
+    fn model(&mut self, section: &Entry) -> Result<model::Settings> {
+        let settings: model::Settings = self.section(section)?;
+        // Only the server knows whether a key that is left out has been saved before.
+        let key = settings.key.clone().or_else(|| Some(Secret::new("saved")));
+        let with_key = model::Settings { key, ..settings.clone() };
+        with_key.validate().map_err(|cause| self.fault(section, cause))?;
+        Ok(settings)
+    }
+
+    fn network(&mut self, section: &Entry) -> Result<net::Settings> {
+        let settings = self.section(section)?;
+        net::Client::new(&settings).map_err(|cause| self.fault(section, cause))?;
+        Ok(settings)
+    }
+
+    fn sources(&mut self, section: &Entry, kinds: &[Kind]) -> Result<Vec<SourceEntry>> {
+        self.named_sections(section)?.iter().map(|entry| self.source(entry, kinds)).collect()
+    }
+
+    fn source(&mut self, section: &Entry, kinds: &[Kind]) -> Result<SourceEntry> {
+        let kind = self.kind(section, kinds)?;
+        let SourceSection { kind: kind_name, workspace, read, write, ceiling, untrusted, settings } =
+            self.typed(section, &source_schema(kind))?;
+        if let Some(kind) = kind {
+            let invalid = |cause: String| self.invalid(section, &cause);
+            kind.validate(&settings.clone().into()).map_err(invalid)?;
+        }
+        let patch = SourcePatch { kind: kind_name, read, write, ceiling, untrusted, settings };
+        Ok(SourceEntry { name: section.key.to_owned(), workspace, patch })
+    }
+
+    /// None for a section that only sets the switches of a source that exists.
+    fn kind<'k>(&mut self, section: &Entry, kinds: &'k [Kind]) -> Result<Option<&'k Kind>> {
+        let names: Vec<_> = kinds.iter().map(|kind| kind.name).collect();
+        let entries = section.entries();
+        if let Some(entry) = entries.iter().find(|entry| entry.key == "kind") {
+            let name = self.value(entry, &json!({ "type": "string", "enum": names }))?;
+            return Ok(kinds.iter().find(|kind| name == kind.name));
+        }
+        let of_a_kind = |entry: &Entry| {
+            kinds.iter().any(|kind| kind.settings_schema["properties"].get(entry.key).is_some())
+        };
+        if entries.iter().any(of_a_kind) {
+            let (name, names) = (&section.name, names.join(", "));
+            return Err(self.fault(section, format!("[{name}] needs a `kind`, one of: {names}.")));
+        }
+        Ok(None)
+    }
+}
+
+fn source_schema(kind: Option<&Kind>) -> Value {
+    let common = schema_of::<SourceSection>();
+    let own = kind.map_or(&Value::Null, |kind| &kind.settings_schema);
+    let properties: Map<_, _> = [&common, own]
+        .into_iter()
+        .filter_map(|schema| schema["properties"].as_object().cloned())
+        .flatten()
+        .collect();
+    json!({ "type": "object", "properties": properties, "required": own["required"] })
+}
