@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use aho_corasick::{AhoCorasick, BuildError, Input, MatchKind};
+use aho_corasick::{AhoCorasick, AhoCorasickKind, BuildError, Input, MatchKind};
 
 /// A range of bytes in a text.
 pub(crate) type Span = Range<usize>;
@@ -18,8 +18,11 @@ pub(crate) struct Triggers<T> {
 impl<T> Triggers<T> {
     pub(crate) fn new<S: AsRef<[u8]>>(triggers: impl IntoIterator<Item = (S, T)>) -> Self {
         let (strings, meanings): (Vec<S>, Vec<T>) = triggers.into_iter().unzip();
-        let automaton =
-            AhoCorasick::builder().match_kind(MatchKind::LeftmostLongest).build(strings);
+        // A DFA would cost far more memory and build time, and SIMD skips most text anyway.
+        let automaton = AhoCorasick::builder()
+            .kind(Some(AhoCorasickKind::ContiguousNFA))
+            .match_kind(MatchKind::LeftmostLongest)
+            .build(strings);
         Self { automaton, meanings }
     }
 

@@ -14,7 +14,8 @@ pub(super) fn check_bearer(text: &str, trigger: Span, found: &mut Vec<Span>) -> 
 
 /// SQL's `IDENTIFIED BY 'password'`.
 pub(super) fn check_identified_by(text: &str, trigger: Span, found: &mut Vec<Span>) -> usize {
-    let password = quoted::content(&text[trigger.end..]);
+    let password =
+        Some(&text[trigger.end..]).filter(|rest| !rest.starts_with('`')).and_then(quoted::content);
     conclude(text, password.filter(|password| !values::is_reference(password)), trigger.end, found)
 }
 

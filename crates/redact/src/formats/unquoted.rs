@@ -98,6 +98,8 @@ fn word_at<'a>(text: &'a str, assignment: &Assignment<'_>) -> Option<&'a str> {
 /// Drops the punctuation that belongs to what is around the value.
 fn without_closers(word: &str) -> &str {
     let has_brackets = word.contains(['(', '[', '{']);
+    // The end of a Python signature.
+    let word = if word.ends_with("):") { &word[..word.len() - 1] } else { word };
     word.trim_end_matches(|c| matches!(c, ',' | ';') || (!has_brackets && ")]}".contains(c)))
 }
 
@@ -174,6 +176,10 @@ fn is_expression(word: &str, following: &str) -> bool {
     }
     let is_path = ["::", "->", "."].iter().any(|step| path.trim_end_matches('.').contains(step));
     let is_borrowed = word.starts_with(['&', '*']) || word.starts_with("!!") || word == "!vault";
+    let is_field = is_path && path.contains('_') && names::classify(path).is_some();
+    if is_field || word.starts_with("&'") {
+        return true;
+    }
     tail.is_empty() && (is_path || is_borrowed) && !path.contains(|c: char| c.is_ascii_digit())
 }
 

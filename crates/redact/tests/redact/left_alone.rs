@@ -36,6 +36,10 @@ let token = tokens[0];
 password: String
     pub password: Option<String>,
 fn login(password: &str, token: u64) {}
+def open(self, password: bytes, pwd=None):
+    password: &'a str,
+    dot2_token: node.dot2_token,
+/// The block identified by `id`.
 max_tokens = 4096
 password = os.environ["X"]
 password = os.getenv("DB_PASSWORD", "")
