@@ -48,10 +48,6 @@ impl Model {
         Ok(Self { settings, client, format, endpoint, headers })
     }
 
-    pub fn settings(&self) -> &Settings {
-        &self.settings
-    }
-
     /// A whole reply, or an error. Dropping the future aborts the request.
     pub async fn reply(
         &self,
@@ -82,8 +78,8 @@ impl Model {
         }
     }
 
-    /// Makes one tiny request, without retries, and returns what the model said. It lists a tool,
-    /// so that a model which cannot take tools fails here and not in the first conversation.
+    /// Makes one tiny request, without retries, and returns what the model said, which may be
+    /// nothing. It lists a tool, so that a model which cannot take tools fails here.
     pub async fn check(&self) -> Result<String, Error> {
         let tool = Tool {
             name: "help".to_owned(),

@@ -121,8 +121,9 @@ fn proxy_uses_tls(settings: &Settings) -> bool {
 fn read_certificates(path: &Path) -> Result<Vec<Certificate>, Error> {
     let unusable = |reason| Error::CaFile { path: path.to_owned(), reason };
     let pem = std::fs::read(path).map_err(|error| unusable(error.to_string()))?;
+    let pem = pem.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&pem);
     let certificates =
-        Certificate::from_pem_bundle(&pem).map_err(|error| unusable(root_cause(&error)))?;
+        Certificate::from_pem_bundle(pem).map_err(|error| unusable(root_cause(&error)))?;
     if certificates.is_empty() {
         return Err(unusable("it holds no certificate".to_owned()));
     }

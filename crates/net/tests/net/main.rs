@@ -1,0 +1,12 @@
+#![cfg(test)]
+
+mod certificates;
+mod routes;
+
+use countersign_net::{Client, Settings};
+use reqwest::{Method, Response};
+
+async fn get(settings: &Settings, url: &str) -> reqwest::Result<Response> {
+    let client = Client::new(settings).unwrap();
+    client.request(Method::GET, url.parse().unwrap()).unwrap().send().await
+}
