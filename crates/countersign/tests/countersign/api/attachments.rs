@@ -1,0 +1,36 @@
+use countersign_testkit::model::says;
+use reqwest::Method;
+use serde_json::json;
+
+use crate::support::TestApp;
+
+const PNG: &[u8] = b"\x89PNG\r\n\x1a\n and the rest";
+
+#[tokio::test]
+async fn text_and_images_reach_the_model_and_go_with_their_conversation() {
+    let app = TestApp::scripted([says("Seen.")]).await;
+    let utf16 = "\u{feff}Zürich".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let text = app.upload("city.txt", utf16).await.ok()["id"].clone();
+    let image = app.upload("screen shot.png", PNG.into()).await.ok()["id"].clone();
+    let chat = app.conversation(json!({})).await;
+    chat.post("/messages", json!({ "text": "Look", "attachments": [text, image] })).await;
+    chat.answer().await;
+    let sent = app.model.requests()[0]["messages"][1].to_string();
+    assert!(sent.contains("Zürich") && sent.contains("data:image/png;base64,iVBORw0KGg"), "{sent}");
+
+    let path = format!("/attachments/{}", image.as_str().unwrap());
+    assert_eq!(app.request(Method::GET, &path).send().await.unwrap().bytes().await.unwrap(), PNG);
+    app.delete(&chat.path("")).await.ok();
+    assert_eq!(app.get(&path).await.status, 404);
+}
+
+#[tokio::test]
+async fn an_attachment_past_the_limit_or_of_another_kind_is_refused() {
+    let app = TestApp::new().await;
+    let huge = app.upload("huge.png", [PNG, &vec![0; 5_000_000]].concat()).await;
+    assert_eq!(huge.problem(), (413, "An attachment may be up to 5 MB. Send a smaller one."));
+    let long = app.upload("long.log", vec![b'a'; 1_000_001]).await;
+    assert!(matches!(long.problem(), (422, detail) if detail.contains("up to 1 MB")));
+    let binary = app.upload("tool.exe", b"MZ\0\0\x01".into()).await;
+    assert!(matches!(binary.problem(), (422, detail) if detail.starts_with("tool.exe: ")));
+}

@@ -1,0 +1,13 @@
+mod access;
+mod attachments;
+mod changes;
+mod consent;
+mod conversations;
+mod crashes;
+mod every_change;
+mod failures;
+mod openapi;
+mod reference;
+mod secrets;
+mod settings;
+mod story;

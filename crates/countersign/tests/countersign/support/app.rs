@@ -1,0 +1,111 @@
+//! A whole node in this process, on a company, with a scripted model and a clock that can skip.
+
+use std::ops::Deref;
+use std::sync::Arc;
+
+use countersign::{Installation, Node, Parts};
+use countersign_gate::{Mode, Role, UserId};
+use countersign_redact::Secret;
+use countersign_store::{Actor, Clock, NewToken, Scope, Store};
+use countersign_testkit::model::{ScriptedModel, Turn};
+use countersign_testkit::store::{TestClock, new_postgres_database};
+use tokio::net::TcpListener;
+
+use super::{Api, Company};
+
+/// It acts as the owner, with a token whose mode is Ask.
+pub(crate) struct TestApp {
+    pub(crate) company: Company,
+    pub(crate) model: ScriptedModel,
+    pub(crate) clock: TestClock,
+    pub(crate) node: Node,
+    api: Api,
+}
+
+impl Deref for TestApp {
+    type Target = Api;
+
+    fn deref(&self) -> &Api {
+        &self.api
+    }
+}
+
+impl TestApp {
+    pub(crate) async fn new() -> Self {
+        Self::scripted([]).await
+    }
+
+    pub(crate) async fn scripted(turns: impl IntoIterator<Item = Turn>) -> Self {
+        let mut app = Self::without_workers(turns).await;
+        app.node.apply_changes();
+        app.node.run_conversations();
+        app
+    }
+
+    /// On SQLite, or on PostgreSQL where COUNTERSIGN_TEST_STORE says `postgres`.
+    pub(crate) async fn without_workers(turns: impl IntoIterator<Item = Turn>) -> Self {
+        let (company, clock) = (Company::new(), TestClock::default());
+        let model = ScriptedModel::start(turns).await;
+        let mut installation =
+            Installation { data: Some(company.path("data")), ..Default::default() };
+        if std::env::var("COUNTERSIGN_TEST_STORE").is_ok_and(|store| store == "postgres") {
+            installation.database = Some(Secret::new(new_postgres_database().await));
+        }
+        let store = installation.open(Clock::new(clock.reader())).await.unwrap();
+        let owner = store.ensure_owner().await.unwrap();
+        let token = token(&store, owner, Scope::Api, Mode::Ask).await;
+
+        let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
+        let url = format!("http://{}", listener.local_addr().unwrap());
+        let ollama = model.url().to_owned();
+        let mut node = Node::new(Parts {
+            environment: Arc::new(move |name| (name == "OLLAMA_HOST").then(|| ollama.clone())),
+            ..Parts::new(&installation, store, url.parse().unwrap()).unwrap()
+        });
+        node.serve(listener);
+        let api = Api::new(&url, &token);
+        api.patch("/settings", company.settings(model.settings("openai-compatible"))).await.ok();
+        Self { company, model, clock, node, api }
+    }
+
+    pub(crate) fn store(&self) -> &Store {
+        &self.node.app.store
+    }
+
+    /// The owner, with another token.
+    pub(crate) async fn owner(&self, scope: Scope, mode: Mode) -> Api {
+        let owner = self.store().ensure_owner().await.unwrap();
+        Api::new(&self.url, &token(self.store(), owner, scope, mode).await)
+    }
+
+    /// The owner, with a token that caps nothing.
+    pub(crate) async fn uncapped(&self) -> Api {
+        self.owner(Scope::Api, Mode::Auto).await
+    }
+
+    /// A new user, with a token that caps nothing.
+    pub(crate) async fn user(&self, name: &str, role: Role) -> Api {
+        let transaction = self.store().begin_audited().await.unwrap();
+        let user = transaction.add_user(Actor::OPERATOR, name, role).await.unwrap();
+        transaction.commit().await.unwrap();
+        Api::new(&self.url, &token(self.store(), user, Scope::Api, Mode::Auto).await)
+    }
+
+    pub(crate) async fn set_role(&self, name: &str, role: Role) {
+        let store = self.store();
+        let user = store.user_named(name).await.unwrap().unwrap().id;
+        let workspace = store.default_workspace().await.unwrap().id;
+        let transaction = store.begin_audited().await.unwrap();
+        transaction.set_role(Actor::OPERATOR, workspace, user, role).await.unwrap();
+        transaction.commit().await.unwrap();
+    }
+}
+
+async fn token(store: &Store, user: UserId, scope: Scope, mode: Mode) -> String {
+    let workspace = store.default_workspace().await.unwrap().id;
+    let transaction = store.begin_audited().await.unwrap();
+    let new = NewToken { workspace, user, scope, mode, lifetime: None };
+    let token = transaction.create_token(Actor::OPERATOR, new).await.unwrap();
+    transaction.commit().await.unwrap();
+    token.expose().to_owned()
+}

@@ -1,0 +1,66 @@
+//! The real binary.
+
+use std::process::Stdio;
+
+use tokio::io::{AsyncBufReadExt, BufReader, Lines};
+use tokio::process::{Child, ChildStderr, Command};
+
+use super::{Api, Company, PATIENCE};
+
+/// A command on the company's data folder, with nothing of this machine's environment.
+pub(crate) fn countersign(company: &Company, arguments: &[&str]) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_countersign"));
+    command
+        .env_clear()
+        .env("COUNTERSIGN_DATA", company.path("data"))
+        .current_dir(company.path(""))
+        .args(arguments)
+        .stdin(Stdio::null())
+        .kill_on_drop(true);
+    command
+}
+
+pub(crate) struct Server {
+    process: Child,
+    log: Lines<BufReader<ChildStderr>>,
+    /// The owner, with a token that caps nothing.
+    pub(crate) api: Api,
+}
+
+impl Server {
+    pub(crate) async fn start(company: &Company) -> Self {
+        let token =
+            countersign(company, &["token", "create", "--mode", "auto"]).output().await.unwrap();
+        let token = String::from_utf8(token.stdout).unwrap();
+        Self::listen(company, "127.0.0.1:0", token.trim()).await
+    }
+
+    /// Starts it again where it was, so that clients carry on.
+    pub(crate) async fn restart(&mut self, company: &Company) {
+        *self = Self::listen(company, self.api.url.trim_start_matches("http://"), &self.api.token)
+            .await;
+    }
+
+    /// Waits for a line of the log that holds `text`.
+    pub(crate) async fn logs(&mut self, text: &str) {
+        let logged =
+            async { while !self.log.next_line().await.unwrap().unwrap().contains(text) {} };
+        tokio::time::timeout(PATIENCE, logged).await.expect(text);
+    }
+
+    /// `kill -9`.
+    pub(crate) async fn kill(&mut self) {
+        self.process.kill().await.unwrap();
+    }
+
+    async fn listen(company: &Company, address: &str, token: &str) -> Self {
+        let mut command = countersign(company, &["serve", "--listen", address]);
+        let mut process = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        let log = BufReader::new(process.stderr.take().unwrap()).lines();
+        let mut lines = BufReader::new(process.stdout.take().unwrap()).lines();
+        let greeting = lines.next_line().await.unwrap().expect("the server starts");
+        tokio::spawn(async move { while let Ok(Some(_)) = lines.next_line().await {} });
+        let url = greeting.split_whitespace().find(|word| word.starts_with("http")).unwrap();
+        Self { process, log, api: Api::new(url, token) }
+    }
+}
