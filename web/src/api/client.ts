@@ -1,0 +1,41 @@
+import createClient from "openapi-fetch";
+import type { components, paths } from "./schema";
+
+export type Schemas = components["schemas"];
+
+export const API_PREFIX = "/api/v1";
+
+const UNREACHABLE = "Countersign cannot be reached. Check that it is running, and try again.";
+
+/** Its message names the cause and the fix, and is fit to show. */
+export class ApiError extends Error {
+  constructor(
+    message: string,
+    /** 0 if the server did not answer. */
+    readonly status: number,
+    readonly refused?: Schemas["Refused"] | null,
+  ) {
+    super(message);
+  }
+}
+
+export function hasStatus(error: unknown, ...statuses: number[]): error is ApiError {
+  return error instanceof ApiError && statuses.includes(error.status);
+}
+
+export const api = createClient<paths>({ baseUrl: API_PREFIX });
+
+api.use({
+  onError: ({ request }) => (request.signal.aborted ? undefined : new ApiError(UNREACHABLE, 0)),
+});
+
+type Answer<T> = { data?: T; error?: Schemas["Problem"] | string; response: Response };
+
+/** The body of a successful answer. Any other answer is thrown as an `ApiError`. */
+export async function unwrap<T>(request: Promise<Answer<T>>): Promise<T> {
+  const { data, error, response } = await request;
+  if (response.ok) return data as T;
+  // A proxy's error page is no problem document.
+  const problem = typeof error === "object" ? error : undefined;
+  throw new ApiError(problem?.detail ?? UNREACHABLE, response.status, problem?.refused);
+}

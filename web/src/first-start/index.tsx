@@ -1,0 +1,3 @@
+export function FirstStart(_: { onAsk: (text: string) => void }) {
+  return null;
+}

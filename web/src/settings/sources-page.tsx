@@ -1,0 +1,5 @@
+import { Page } from "@/ui/page";
+
+export function SourcesPage() {
+  return <Page title="Sources">{null}</Page>;
+}

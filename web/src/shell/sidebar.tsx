@@ -1,0 +1,58 @@
+import { Link, type LinkProps } from "@tanstack/react-router";
+import { History, Inbox, type LucideIcon, Settings, SquarePen } from "lucide-react";
+import type { ReactNode } from "react";
+import { ConversationList } from "@/chat/list/conversation-list";
+import { Badge } from "@/ui/badge";
+import { Logo } from "@/ui/logo";
+import { AccountMenu } from "./account-menu";
+
+export function Sidebar({ pending }: { pending: number }) {
+  return (
+    <nav aria-label="Main" className="flex h-full flex-col p-2">
+      <div className="flex h-12 shrink-0 items-center gap-2 px-1.5 font-semibold text-base tracking-tight">
+        <Logo /> Countersign
+      </div>
+      <ul className="space-y-px">
+        <Destination to="/" icon={SquarePen}>
+          New chat
+        </Destination>
+        <Destination to="/inbox" icon={Inbox}>
+          Inbox
+          {pending > 0 && (
+            <Badge tone="waiting" className="ml-auto tabular-nums">
+              {pending} <span className="sr-only">waiting</span>
+            </Badge>
+          )}
+        </Destination>
+        <Destination to="/history" icon={History}>
+          History
+        </Destination>
+        <Destination to="/settings" icon={Settings}>
+          Settings
+        </Destination>
+      </ul>
+      <ConversationList />
+      <AccountMenu />
+    </nav>
+  );
+}
+
+interface DestinationProps {
+  to: LinkProps["to"];
+  icon: LucideIcon;
+  children: ReactNode;
+}
+
+function Destination({ to, icon: Icon, children }: DestinationProps) {
+  return (
+    <li>
+      <Link
+        to={to}
+        className="flex h-8 items-center gap-2.5 rounded-md px-2 font-medium hover:bg-hover aria-[current=page]:bg-selected"
+      >
+        <Icon className="text-muted" />
+        {children}
+      </Link>
+    </li>
+  );
+}
