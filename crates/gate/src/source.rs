@@ -1,6 +1,7 @@
 //! Connectors with their types erased. Whatever comes out of one is time-limited and masked here.
 
 use std::panic::AssertUnwindSafe;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use countersign_redact::{Redacted, Redactor};
@@ -26,6 +27,7 @@ pub struct Kind {
     pub settings_schema: Value,
     pub tools: Vec<ToolInfo>,
     validate: fn(&Value) -> Result<(), String>,
+    own_files: fn(&Value) -> Vec<PathBuf>,
     open: fn(&Value, Host) -> Pending<'_, Box<dyn Erased>>,
 }
 
@@ -37,12 +39,17 @@ impl Kind {
             settings_schema: schema_of::<C::Settings>(),
             tools: C::tools().iter().map(Tool::info).collect(),
             validate: |settings| parse::<C::Settings>(settings).map(drop),
+            own_files: |settings| parse(settings).map(C::own_files).unwrap_or_default(),
             open: |settings, host| Box::pin(Opened::<C>::open(settings, host)),
         }
     }
 
     pub fn validate(&self, settings: &Value) -> Result<(), String> {
         (self.validate)(settings)
+    }
+
+    pub fn own_files(&self, settings: &Value) -> Vec<PathBuf> {
+        (self.own_files)(settings)
     }
 
     pub async fn open(&self, settings: &Value, host: Host) -> Result<Source, Failure> {

@@ -17,7 +17,8 @@ use crate::{Description, Effect, Failure, Mode, Permit, Receipt};
 pub struct Host {
     /// For work that must see what the model sees: matching, cutting, and resolving placeholders.
     pub redactor: Redactor,
-    /// Countersign's own files and folders, as canonical paths. No source may reach them.
+    /// What this source may not reach, as canonical paths: Countersign's own files and folders, and
+    /// the [files of other kinds of source](Connector::own_files).
     pub private_paths: Vec<PathBuf>,
 }
 
@@ -37,6 +38,12 @@ pub trait Connector: Sized + Send + Sync + 'static {
         settings: Self::Settings,
         host: Host,
     ) -> impl Future<Output = Result<(Self, Self::Writer), Failure>> + Send;
+
+    /// Files that sources of other kinds must leave alone. A folder around a database would
+    /// otherwise be a way past its switches, and closing the file would drop this process's locks.
+    fn own_files(_settings: Self::Settings) -> Vec<PathBuf> {
+        Vec::new()
+    }
 
     /// Tests the connection, and says in one sentence what it found.
     fn check(&self) -> impl Future<Output = Result<String, Failure>> + Send;
@@ -176,6 +183,8 @@ impl<C: Connector> Tool<C> {
             fields.shift_remove("title");
             fields.shift_remove("description")
         });
+        let arguments = schema.get_mut("properties").and_then(Value::as_object_mut);
+        arguments.into_iter().flat_map(|all| all.values_mut()).for_each(shorten);
         let description = description.as_ref().and_then(Value::as_str);
         ToolInfo {
             name: self.name,
@@ -187,6 +196,23 @@ impl<C: Connector> Tool<C> {
             schema,
         }
     }
+}
+
+/// Drops what a model need not read, and pays for at every step: that an optional argument may be
+/// null, and the width of a number.
+fn shorten(argument: &mut Value) {
+    let Some(fields) = argument.as_object_mut() else {
+        return;
+    };
+    if let Some(Value::Array(types)) = fields.get("type")
+        && let [only, null] = types.as_slice()
+        && null == "null"
+    {
+        fields["type"] = only.clone();
+    }
+    fields.retain(|name, value| {
+        !(name == "format" || value.is_null() || name == "minimum" && *value == 0)
+    });
 }
 
 /// A JSON Schema without references, which models and forms can both read.

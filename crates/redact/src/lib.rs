@@ -12,6 +12,7 @@ mod restore;
 mod scan;
 mod secret;
 
+pub use placeholder::find_all as placeholders;
 pub use redacted::Redacted;
 pub use redactor::Redactor;
 pub use restore::RestoreError;

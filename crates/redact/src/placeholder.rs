@@ -24,7 +24,8 @@ pub(crate) fn starts(text: &str) -> bool {
     })
 }
 
-pub(crate) fn find_all(text: &str) -> impl Iterator<Item = Span> {
+/// Where the placeholders are. No cut or match may split one.
+pub fn find_all(text: &str) -> impl Iterator<Item = Span> {
     static OPENINGS: LazyLock<Finder<'static>> = LazyLock::new(|| Finder::new(OPENING));
     let openings = OPENINGS.find_iter(text.as_bytes());
     openings.filter(|&start| starts(&text[start..])).map(|start| start..start + LENGTH)

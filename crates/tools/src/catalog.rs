@@ -1,5 +1,6 @@
 //! The configured sources, as of one revision of the settings.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use countersign_gate::{self as gate, Failure, Host, Kind, ToolInfo, WorkspaceId};
@@ -14,6 +15,8 @@ pub struct Catalog {
     /// Knows every configured credential.
     pub redactor: Redactor,
     sources: Vec<Connected>,
+    /// Files that only one kind of source may open, with that kind.
+    owned_files: Vec<(&'static str, PathBuf)>,
 }
 
 /// A source, with the code for its kind. It is opened when it is first used.
@@ -72,27 +75,31 @@ impl Tools {
 
     async fn load_catalog(&self, revision: i64) -> Result<Catalog> {
         let mut secrets = self.store.setting_secrets().await?;
-        let mut sources = Vec::new();
+        let (mut sources, mut owned_files) = (Vec::new(), Vec::new());
         for source in self.store.sources().await? {
             let kind = self.kind(&source.kind)?;
             let fields = fields_with_format(&kind.settings_schema, "password");
             let values = fields.filter_map(|field| source.settings.get(field)?.as_str());
             secrets.extend(values.map(Secret::new));
+            let files = kind.own_files(&source.settings.clone().into());
+            owned_files.extend(files.into_iter().map(|path| (kind.name, path)));
             sources.push((source, kind.clone()));
         }
         let redactor = Redactor::new(self.store.placeholder_key(), &secrets);
-        let sources =
-            sources.into_iter().map(|(source, kind)| self.connect(source, kind, &redactor));
-        Ok(Catalog { revision, sources: sources.collect(), redactor })
+        let mut catalog = Catalog { revision, redactor, sources: Vec::new(), owned_files };
+        for (source, kind) in sources {
+            catalog.sources.push(self.connect(&catalog, source, kind));
+        }
+        Ok(catalog)
     }
 
-    pub(crate) fn connect(
-        &self,
-        source: Source,
-        kind: Arc<Kind>,
-        redactor: &Redactor,
-    ) -> Connected {
-        let host = Host { redactor: redactor.clone(), private_paths: self.private_paths.to_vec() };
+    pub(crate) fn connect(&self, catalog: &Catalog, source: Source, kind: Arc<Kind>) -> Connected {
+        let foreign = catalog.owned_files.iter().filter(|(owner, _)| *owner != kind.name);
+        let private_paths = self.private_paths.iter().chain(foreign.map(|(_, path)| path));
+        let host = Host {
+            redactor: catalog.redactor.clone(),
+            private_paths: private_paths.cloned().collect(),
+        };
         Connected { source, kind, host, opened: OnceCell::new() }
     }
 

@@ -106,7 +106,7 @@ impl Tools {
         if settings != source.settings {
             (source.settings, source.version) = (settings, SourceVersion::generate());
         }
-        Ok(self.connect(source, kind.clone(), &catalog.redactor))
+        Ok(self.connect(catalog, source, kind.clone()))
     }
 
     fn new_source(&self, workspace: WorkspaceId, name: &str, kind: &str) -> Result<Source> {

@@ -10,22 +10,16 @@ mod wording;
 mod writer;
 
 use std::path::Path;
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
 use countersign_gate::{Connector, Failure, Host, Mode, Tool};
 use countersign_redact::Redactor;
-use regex::Regex;
 use tokio_util::sync::CancellationToken;
 
 use self::client::Client;
 use self::scope::Scope;
 use self::settings::Settings;
 use self::writer::Writer;
-
-/// What the redactor puts in place of a secret. No cut or match may split one.
-#[expect(clippy::expect_used, reason = "the pattern is a constant")]
-static PLACEHOLDER: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"\[secret:[0-9]{9}\]").expect("a valid pattern"));
 
 pub struct Folder {
     scope: Arc<Scope>,

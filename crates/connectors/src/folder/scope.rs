@@ -120,7 +120,9 @@ impl Walk<'_> {
     fn enter(&mut self, name: &OsStr) -> Result<(), Failure> {
         self.reached.push(name);
         if self.scope.is_private(&self.reached) {
-            return Err(self.forbid("is Countersign's own data, which no source may reach"));
+            return Err(
+                self.forbid("is Countersign's own data, or a database that is a source of its own")
+            );
         }
         let unreachable = |error| cannot("reach", self.asked, error);
         match self.root.symlink_metadata(&self.reached) {

@@ -134,7 +134,7 @@ async fn test(
     };
     let redactor = &app.tools.catalog().await?.redactor;
     match configuration.connect(settings)?.check().await {
-        Ok(found) => Ok(Json(Checked { text: redactor.redact(&found) })),
+        Ok(_) => Ok(Json(Checked { text: "The model answered, and takes tools.".into() })),
         Err(error) => Err(Problem::invalid(redactor.redact(&error.to_string()))),
     }
 }

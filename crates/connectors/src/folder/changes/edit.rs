@@ -4,9 +4,8 @@ use std::path::Path;
 
 use countersign_documents::{Text, keep_line_ends, lines, with_line_feeds};
 use countersign_gate::Failure;
-use countersign_redact::Redactor;
+use countersign_redact::{Redactor, placeholders};
 
-use crate::folder::PLACEHOLDER;
 use crate::folder::wording::cannot;
 
 /// The bytes of a file once `change` is made to its text as the model sees it. The file's secrets,
@@ -58,5 +57,5 @@ fn line_number(text: &str, index: usize) -> usize {
 }
 
 fn is_inside_placeholder(text: &str, index: usize) -> bool {
-    PLACEHOLDER.find_iter(text).any(|found| found.start() < index && index < found.end())
+    placeholders(text).any(|found| found.start < index && index < found.end)
 }

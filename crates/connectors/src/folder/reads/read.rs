@@ -2,12 +2,13 @@ use std::path::PathBuf;
 
 use countersign_documents::lines;
 use countersign_gate::{Failure, Read};
+use countersign_redact::placeholders;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use crate::folder::Folder;
 use crate::folder::client::{Client, read_text};
 use crate::folder::wording::cannot;
-use crate::folder::{Folder, PLACEHOLDER};
 
 const PAGE_BYTES: usize = 50_000;
 
@@ -84,6 +85,6 @@ impl ReadFile {
 /// One page of a line that is longer than that, ending outside any placeholder.
 fn part_of_line(line: &str) -> &str {
     let end = line.floor_char_boundary(PAGE_BYTES);
-    let straddling = PLACEHOLDER.find_iter(line).find(|placeholder| placeholder.end() > end);
-    &line[..straddling.map_or(end, |placeholder| placeholder.start().min(end))]
+    let straddling = placeholders(line).find(|placeholder| placeholder.end > end);
+    &line[..straddling.map_or(end, |placeholder| placeholder.start.min(end))]
 }

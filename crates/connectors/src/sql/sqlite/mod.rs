@@ -67,6 +67,10 @@ impl Connector for Sqlite {
         Ok((Self { file: file.clone(), redactor: host.redactor }, Writer(file)))
     }
 
+    fn own_files(settings: Settings) -> Vec<PathBuf> {
+        vec![settings.path.canonicalize().unwrap_or(settings.path)]
+    }
+
     async fn check(&self) -> Result<String, Failure> {
         let relations = self.reading(|session, _| catalog::relations(session)).await?;
         let tables = relations.iter().filter(|relation| relation.kind != "view").count();

@@ -95,6 +95,19 @@ async fn killed_while_the_model_answers_it_asks_again() {
 }
 
 #[tokio::test]
+async fn a_shutdown_leaves_the_run_for_the_next_start() {
+    let cut_short = says("Let me").held(&Latch::new());
+    let mut scene =
+        Scene::new([cut_short, calls("sql_change", refund("1042")), says("Done.")]).await;
+    let chat = scene.server.api.chat("auto", "Refund 1042").await;
+    let _open_stream = chat.follow(0).await;
+    scene.model.wait_for_requests(1).await;
+    scene.server.stop().await;
+    scene.restart().await;
+    scene.assert_done_once(&chat).await;
+}
+
+#[tokio::test]
 async fn killed_before_the_proposal_is_stored_it_proposes_once() {
     let mut scene = Scene::new([calls("sql_change", refund("1042")), says("Done.")]).await;
     scene.refuse("changes", "true");

@@ -76,7 +76,7 @@ async fn signed_reasoning_is_sealed_and_sent_back_after_an_approval() {
 }
 
 #[tokio::test]
-async fn our_own_data_folder_is_out_of_reach_of_a_source_around_it() {
+async fn our_data_and_a_connected_database_are_out_of_reach_of_a_folder_around_them() {
     let app = TestApp::new().await;
     app.patch("/sources/notes", json!({ "settings": { "path": app.company.path("") } })).await.ok();
     assert_eq!(app.call("file_read", json!({ "path": "data/secret.key" })).await.status, 403);
@@ -84,4 +84,5 @@ async fn our_own_data_folder_is_out_of_reach_of_a_source_around_it() {
         app.call("file_write", json!({ "path": "data/new", "content": "x" })).await.status,
         403
     );
+    assert_eq!(app.call("file_delete", json!({ "path": "shop.db" })).await.status, 403);
 }

@@ -48,6 +48,22 @@ impl Server {
         tokio::time::timeout(PATIENCE, logged).await.expect(text);
     }
 
+    /// A line of the process's status in `/proc`, such as `VmRSS`.
+    #[allow(dead_code, reason = "the benchmarks use it")]
+    pub(crate) fn memory_mib(&self, field: &str) -> f64 {
+        let status =
+            std::fs::read_to_string(format!("/proc/{}/status", self.process.id().unwrap()));
+        let line = status.unwrap().lines().find(|line| line.starts_with(field)).unwrap().to_owned();
+        line.split_whitespace().nth(1).unwrap().parse::<f64>().unwrap() / 1024.0
+    }
+
+    /// Asks it to shut down, as a service manager would.
+    pub(crate) async fn stop(&mut self) {
+        let id = self.process.id().unwrap().to_string();
+        Command::new("sh").args(["-c", "kill $0", &id]).status().await.unwrap();
+        assert!(self.process.wait().await.unwrap().success());
+    }
+
     /// `kill -9`.
     pub(crate) async fn kill(&mut self) {
         self.process.kill().await.unwrap();

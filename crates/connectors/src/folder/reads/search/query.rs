@@ -5,10 +5,10 @@ use std::path::PathBuf;
 
 use countersign_documents::{NotText, lines};
 use countersign_gate::Failure;
+use countersign_redact::placeholders;
 use regex::{Regex, RegexBuilder};
 
 use super::walk::Skipped;
-use crate::folder::PLACEHOLDER;
 use crate::folder::client::{Client, Unreadable, read_text};
 
 const MAX_QUERY_BYTES: usize = 1_000;
@@ -37,7 +37,7 @@ impl Query {
             return Err(unusable());
         }
         let pattern = RegexBuilder::new(&regex::escape(text)).case_insensitive(true).build();
-        let has_placeholder = PLACEHOLDER.is_match(text);
+        let has_placeholder = placeholders(text).next().is_some();
         Ok(Self { pattern: pattern.map_err(|_| unusable())?, has_placeholder })
     }
 
@@ -73,8 +73,8 @@ impl Query {
 
 fn touches_placeholder(line: &str, found: &Range<usize>) -> bool {
     let near = surroundings(line, found);
-    PLACEHOLDER.find_iter(&line[near.clone()]).any(|placeholder| {
-        near.start + placeholder.start() < found.end && found.start < near.start + placeholder.end()
+    placeholders(&line[near.clone()]).any(|placeholder| {
+        near.start + placeholder.start < found.end && found.start < near.start + placeholder.end
     })
 }
 

@@ -1,0 +1,132 @@
+//! Promises about the decision, checked against every combination of facts.
+
+#![cfg(test)]
+
+use countersign_gate::{
+    Consent, Credential, Effect, Facts, Grant, Member, Mode, Role, State, Switches, UserId,
+    Verdict, decide,
+};
+use strum::VariantArray;
+
+const MODES: [Mode; 3] = [Mode::ReadOnly, Mode::Ask, Mode::Auto];
+const BOTH: [bool; 2] = [false, true];
+
+fn every_case() -> Vec<Facts> {
+    let (asker, other) = (UserId::generate(), UserId::generate());
+    let members = |id| {
+        [Role::Member, Role::Approver, Role::Admin, Role::Owner].map(|role| Member { id, role })
+    };
+    let givers = [members(asker), members(other)].concat();
+    let grants = givers
+        .iter()
+        .flat_map(|&giver| [0, 1].map(|outside_sources| Some(Grant { giver, outside_sources })));
+
+    let mut cases = vec![Facts {
+        effect: Effect::Read,
+        switches: Switches::initial(Mode::Auto),
+        mode: Mode::Ask,
+        asker: None,
+        credential: Credential::Workspace,
+        grant: None,
+        outside_sources: 0,
+        stopped: false,
+    }];
+    vary(&mut cases, [Effect::Read, Effect::Change], |facts| &mut facts.effect);
+    vary(&mut cases, BOTH, |facts| &mut facts.switches.read);
+    vary(&mut cases, BOTH, |facts| &mut facts.switches.write);
+    vary(&mut cases, MODES, |facts| &mut facts.switches.ceiling);
+    vary(&mut cases, MODES, |facts| &mut facts.mode);
+    vary(&mut cases, members(asker).map(Some).into_iter().chain([None]), |facts| &mut facts.asker);
+    let credentials =
+        [Credential::Workspace, Credential::Personal(asker), Credential::Personal(other)];
+    vary(&mut cases, credentials, |facts| &mut facts.credential);
+    vary(&mut cases, grants.chain([None]), |facts| &mut facts.grant);
+    vary(&mut cases, [0, 1], |facts| &mut facts.outside_sources);
+    vary(&mut cases, BOTH, |facts| &mut facts.stopped);
+    cases
+}
+
+fn vary<T: Copy>(
+    cases: &mut Vec<Facts>,
+    values: impl IntoIterator<Item = T>,
+    field: fn(&mut Facts) -> &mut T,
+) {
+    let earlier = std::mem::take(cases);
+    for value in values {
+        for mut facts in earlier.iter().copied() {
+            *field(&mut facts) = value;
+            cases.push(facts);
+        }
+    }
+}
+
+fn may_use_credential(facts: &Facts) -> bool {
+    facts.asker.is_some_and(|asker| {
+        [Credential::Workspace, Credential::Personal(asker.id)].contains(&facts.credential)
+    })
+}
+
+#[test]
+fn a_read_runs_exactly_when_read_is_on_and_the_credential_is_the_askers_to_use() {
+    for facts in every_case() {
+        let allowed =
+            facts.effect == Effect::Read && facts.switches.read && may_use_credential(&facts);
+        assert_eq!(decide(&facts) == Verdict::Read, allowed, "{facts:?}");
+    }
+}
+
+#[test]
+fn a_change_is_refused_exactly_when_something_forbids_it() {
+    for facts in every_case().into_iter().filter(|facts| facts.effect == Effect::Change) {
+        let read_only = facts.mode.min(facts.switches.ceiling) == Mode::ReadOnly;
+        let forbidden =
+            !facts.switches.write || read_only || facts.stopped || !may_use_credential(&facts);
+        assert_eq!(matches!(decide(&facts), Verdict::Refuse(_)), forbidden, "{facts:?}");
+    }
+}
+
+#[test]
+fn nothing_runs_unasked_that_its_giver_could_not_approve_or_did_not_see_coming() {
+    for facts in every_case() {
+        let Verdict::Run(consent) = decide(&facts) else { continue };
+        let (giver, outside_sources) = match consent {
+            Consent::Auto if facts.mode == Mode::Auto => (facts.asker.unwrap(), 0),
+            Consent::Grant(_) => {
+                facts.grant.map(|grant| (grant.giver, grant.outside_sources)).unwrap()
+            }
+            _ => panic!("{consent:?} for {facts:?}"),
+        };
+        assert!(giver.may_approve(facts.credential), "{facts:?}");
+        assert_eq!(
+            (facts.switches.ceiling, facts.outside_sources),
+            (Mode::Auto, outside_sources),
+            "{facts:?}"
+        );
+    }
+}
+
+#[test]
+fn an_approval_holds_only_while_its_approver_could_give_it_again() {
+    let id = UserId::generate();
+    for facts in every_case() {
+        let upheld = |role: Option<Role>| {
+            facts.uphold(Consent::Person(id), role.map(|role| Member { id, role })).is_ok()
+        };
+        let open = matches!(decide(&facts), Verdict::Run(_) | Verdict::Ask(_));
+        let by_approver = open && facts.credential == Credential::Workspace;
+        assert_eq!(
+            [None, Some(Role::Member), Some(Role::Approver)].map(upheld),
+            [false, false, by_approver]
+        );
+    }
+}
+
+#[test]
+fn no_path_leads_from_applying_back_to_applying() {
+    let mut reached = vec![State::Applying];
+    for _ in State::VARIANTS {
+        let follows = |next: &&State| next.reached_from().iter().any(|from| reached.contains(from));
+        reached = State::VARIANTS.iter().filter(follows).copied().collect();
+        assert!(!reached.contains(&State::Applying));
+    }
+}

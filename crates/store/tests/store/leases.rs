@@ -1,0 +1,71 @@
+use chrono::TimeDelta;
+use countersign_gate::ThreadId;
+use countersign_store::{Error, Event, JobKind, Lease, Result, Store};
+
+use crate::fixture::Fixture;
+
+on_both_databases!(
+    a_lapsed_lease_passes_to_another_node_and_fences_the_first,
+    a_job_that_is_woken_while_it_runs_is_not_lost,
+    a_stopped_nodes_jobs_are_free_at_once,
+    a_pending_change_falls_due_when_it_expires,
+);
+
+async fn wake(store: &Store, thread: ThreadId) {
+    let mut transaction = store.begin().await.unwrap();
+    transaction.send_input(thread, Event::Stop).await.unwrap();
+    transaction.commit().await.unwrap();
+}
+
+async fn claim(store: &Store, kind: JobKind) -> Option<Lease> {
+    store.claim_jobs(kind, 10).await.unwrap().pop()
+}
+
+async fn finish(store: &Store, lease: Lease) -> Result<bool> {
+    let transaction = store.begin().await?;
+    let finished = transaction.finish(lease, None).await?;
+    transaction.commit().await?;
+    Ok(finished)
+}
+
+async fn a_lapsed_lease_passes_to_another_node_and_fences_the_first(fixture: Fixture) {
+    let (first, second) = (&fixture.store, &fixture.other_node().await.unwrap());
+    wake(first, fixture.thread().await.id).await;
+    let stalled = claim(first, JobKind::Run).await.unwrap();
+    assert_eq!(claim(second, JobKind::Run).await, None);
+
+    fixture.clock.skip(TimeDelta::seconds(30));
+    let taken = claim(second, JobKind::Run).await.unwrap();
+    assert!(matches!(first.begin().await.unwrap().hold(stalled).await, Err(Error::LeaseLost)));
+    assert!(matches!(finish(first, stalled).await, Err(Error::LeaseLost)));
+    assert!(finish(second, taken).await.unwrap());
+}
+
+async fn a_job_that_is_woken_while_it_runs_is_not_lost(fixture: Fixture) {
+    let (store, thread) = (&fixture.store, fixture.thread().await.id);
+    wake(store, thread).await;
+    let lease = claim(store, JobKind::Run).await.unwrap();
+    wake(store, thread).await;
+    assert_eq!(claim(store, JobKind::Run).await, None);
+    assert_eq!(
+        [finish(store, lease).await.unwrap(), finish(store, lease).await.unwrap()],
+        [false, true]
+    );
+    fixture.clock.skip(TimeDelta::days(1));
+    assert_eq!(claim(store, JobKind::Run).await, None);
+}
+
+async fn a_stopped_nodes_jobs_are_free_at_once(fixture: Fixture) {
+    let (first, second) = (&fixture.store, &fixture.other_node().await.unwrap());
+    wake(first, fixture.thread().await.id).await;
+    claim(first, JobKind::Run).await.unwrap();
+    second.release_node(first.node()).await.unwrap();
+    assert!(claim(second, JobKind::Run).await.is_some());
+}
+
+async fn a_pending_change_falls_due_when_it_expires(fixture: Fixture) {
+    let change = fixture.propose().await;
+    assert_eq!(claim(&fixture.store, JobKind::Change).await, None);
+    fixture.clock.skip(TimeDelta::minutes(30));
+    assert_eq!(claim(&fixture.store, JobKind::Change).await.unwrap().subject, change.id.0);
+}
