@@ -12,21 +12,26 @@ export const settingsRoutes = [
   createRoute({
     getParentRoute: () => appRoute,
     path: "/settings/models",
-    component: lazyRouteComponent(() => import("./models-page"), "ModelsPage"),
+    component: lazyRouteComponent(() => import("./models/models-page"), "ModelsPage"),
   }),
   createRoute({
     getParentRoute: () => appRoute,
     path: "/settings/sources",
-    component: lazyRouteComponent(() => import("./sources-page"), "SourcesPage"),
+    component: lazyRouteComponent(() => import("./sources/sources-page"), "SourcesPage"),
   }),
   createRoute({
     getParentRoute: () => appRoute,
     path: "/settings/sources/$name",
-    component: lazyRouteComponent(() => import("./source-page"), "SourcePage"),
+    component: lazyRouteComponent(() => import("./sources/source-page"), "SourcePage"),
   }),
   createRoute({
     getParentRoute: () => appRoute,
     path: "/settings/agents",
-    component: lazyRouteComponent(() => import("./agents-page"), "AgentsPage"),
+    component: lazyRouteComponent(() => import("./agents/agents-page"), "AgentsPage"),
+  }),
+  createRoute({
+    getParentRoute: () => appRoute,
+    path: "/settings/network",
+    component: lazyRouteComponent(() => import("./network/network-page"), "NetworkPage"),
   }),
 ] as const;

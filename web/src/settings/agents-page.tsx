@@ -1,5 +1,0 @@
-import { Page } from "@/ui/page";
-
-export function AgentsPage() {
-  return <Page title="Agents">{null}</Page>;
-}
