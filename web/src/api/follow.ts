@@ -30,7 +30,7 @@ interface Follower<T> {
   path: () => string;
   onItem: (item: T) => void;
   /** The connection failed or broke. Another is tried shortly. */
-  onDrop: () => void;
+  onDrop?: () => void;
 }
 
 /** Follows server-sent events until the returned function is called. */
@@ -55,7 +55,7 @@ export function follow<T>({ path, onItem, onDrop }: Follower<T>) {
     source.onmessage = (event) => onItem(JSON.parse(event.data));
     source.onerror = () => {
       reconnectLater();
-      onDrop();
+      onDrop?.();
     };
   }
 

@@ -1,5 +1,81 @@
+import { useMutation, useQuery } from "@tanstack/react-query";
+import { useParams } from "@tanstack/react-router";
+import { useRef } from "react";
+import { api, hasStatus, type Schemas, unwrap } from "@/api/client";
+import { NotFoundPage } from "@/shell/error-pages";
 import { Page } from "@/ui/page";
+import { Loaded, LoadingState } from "@/ui/states";
+import { Composer } from "./composer/composer";
+import { focusMessageBox } from "./composer/message-box";
+import { ConversationMenu } from "./list/conversation-menu";
+import { byId, conversationQuery, sendMessage, titleOf, useChangeConversation } from "./queries";
+import { Grants, WaitingChanges } from "./standing";
+import { awaitsDecision, type Timeline } from "./timeline/timeline";
+import { type TimelineHandle, TimelineView } from "./timeline/timeline-view";
+import { useTimeline } from "./timeline/use-timeline";
 
 export function ConversationPage() {
-  return <Page title="Conversation">{null}</Page>;
+  const { id } = useParams({ from: "/app/c/$id" });
+  const { error } = useQuery(conversationQuery(id));
+  if (hasStatus(error, 400, 404, 422)) return <NotFoundPage />;
+  return <FollowedConversation key={id} id={id} />;
+}
+
+function FollowedConversation({ id }: { id: string }) {
+  const query = useQuery(conversationQuery(id));
+  const timeline = useTimeline(id);
+  return (
+    <Page
+      title={query.data ? titleOf(query.data) : "Conversation"}
+      actions={query.data && <ConversationMenu conversation={query.data} />}
+      width="full"
+    >
+      <Loaded query={query}>
+        {(conversation) => <Chat conversation={conversation} timeline={timeline} />}
+      </Loaded>
+    </Page>
+  );
+}
+
+interface ChatProps {
+  conversation: Schemas["Conversation"];
+  timeline: Timeline;
+}
+
+function Chat({ conversation, timeline }: ChatProps) {
+  const { id } = conversation;
+  const view = useRef<TimelineHandle>(null);
+  const change = useChangeConversation(id);
+  const stop = useMutation({
+    mutationFn: () => unwrap(api.POST("/conversations/{id}/stop", byId(id))),
+    onMutate: focusMessageBox,
+  });
+
+  function send(message: Schemas["NewMessage"]) {
+    view.current?.toBottom();
+    return sendMessage(id, message);
+  }
+
+  return (
+    <>
+      {timeline.synced ? (
+        <TimelineView ref={view} conversation={id} timeline={timeline} />
+      ) : (
+        <div className="mx-auto w-full max-w-3xl flex-1 p-6">
+          <LoadingState />
+        </div>
+      )}
+      <Composer
+        name={id}
+        placeholder={timeline.state === "running" ? "Add to what you asked" : "Reply"}
+        choices={conversation}
+        onChoose={change.mutate}
+        onSend={send}
+        onStop={timeline.state === "idle" ? undefined : () => stop.mutate()}
+      >
+        <WaitingChanges count={timeline.blocks.filter(awaitsDecision).length} />
+        <Grants conversation={conversation} />
+      </Composer>
+    </>
+  );
 }

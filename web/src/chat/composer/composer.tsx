@@ -1,0 +1,157 @@
+import { useMutation } from "@tanstack/react-query";
+import clsx from "clsx";
+import { ArrowUp, Paperclip, Square, X } from "lucide-react";
+import { type ReactNode, useRef } from "react";
+import type { Schemas } from "@/api/client";
+import { Button, IconButton } from "@/ui/button";
+import { Callout } from "@/ui/callout";
+import { AttachmentChip } from "../attachment-chip";
+import { inOrder } from "../queries";
+import { focusMessageBox, MessageBox } from "./message-box";
+import { ModeLimits, ModePicker } from "./mode-picker";
+import { ModelPicker } from "./model-picker";
+import { type Draft, isBlank, useDraft, without } from "./use-draft";
+import { useUploads } from "./use-uploads";
+
+export type Choices = Pick<Schemas["Conversation"], "mode" | "model" | "outside_sources">;
+
+interface ComposerProps {
+  /** The conversation's id, or another name under which to keep the draft. */
+  name: string;
+  placeholder: string;
+  choices: Choices;
+  onChoose: (choice: { mode: Schemas["Mode"] } | { model: string }) => void;
+  /** The draft is kept unless this succeeds. */
+  onSend: (message: Schemas["NewMessage"]) => Promise<unknown>;
+  /** Given while there is a run to stop. */
+  onStop?: () => void;
+  /** Shown above the box. */
+  children?: ReactNode;
+}
+
+export function Composer(props: ComposerProps) {
+  const { name, placeholder, choices, onChoose, onSend, onStop, children } = props;
+  const [draft, updateDraft] = useDraft(name);
+  const { uploading, add, dragging } = useUploads((attachment) =>
+    updateDraft((draft) => ({ ...draft, attachments: [...draft.attachments, attachment] })),
+  );
+  const send = useMutation({
+    mutationFn: ({ text, attachments }: Draft) =>
+      onSend({ text, attachments: attachments.map(({ id }) => id) }),
+    onSuccess: (_, sent) => updateDraft((draft) => without(draft, sent)),
+    scope: inOrder(name),
+    meta: { showsError: true },
+  });
+  const canSend = !isBlank(draft) && uploading.length === 0 && !send.isPending;
+
+  function submit() {
+    if (canSend) send.mutate(draft);
+    focusMessageBox();
+  }
+
+  function detach(attachment: Schemas["Attachment"]) {
+    updateDraft((draft) => without(draft, { text: "", attachments: [attachment] }));
+    focusMessageBox();
+  }
+
+  return (
+    <div className="mx-auto flex w-full max-w-3xl shrink-0 flex-col gap-2 px-3 pb-2 md:px-6">
+      {children}
+      {send.error && (
+        <Callout role="alert" tone="failed">
+          {send.error.message}
+        </Callout>
+      )}
+      <div
+        className={clsx(
+          "relative rounded-xl border border-line-strong bg-raised shadow-card transition-colors has-[textarea:focus]:border-faint",
+          dragging && "border-accent",
+        )}
+      >
+        <Attachments stored={draft.attachments} uploading={uploading} onRemove={detach} />
+        <MessageBox
+          text={draft.text}
+          placeholder={placeholder}
+          onChange={(text) => updateDraft((draft) => ({ ...draft, text }))}
+          onSubmit={submit}
+          onFiles={add}
+        />
+        <div className="flex items-center gap-0.5 px-2 pb-2">
+          <AttachButton onFiles={add} />
+          <ModelPicker model={choices.model} onChange={(model) => onChoose({ model })} />
+          <ModePicker choices={choices} onChange={(mode) => onChoose({ mode })} />
+          <div className="ml-auto flex gap-1.5 pl-2">
+            {onStop && (
+              <Button icon={Square} onClick={onStop} className="*:size-2.5 *:fill-current">
+                Stop
+              </Button>
+            )}
+            <IconButton
+              variant="primary"
+              icon={ArrowUp}
+              label="Send"
+              disabled={!canSend}
+              onClick={submit}
+            />
+          </div>
+        </div>
+        {dragging && (
+          <p className="absolute inset-0 grid place-items-center rounded-xl bg-accent-soft font-medium text-accent-ink">
+            Drop text files or images to attach them
+          </p>
+        )}
+      </div>
+      <ModeLimits choices={choices} />
+    </div>
+  );
+}
+
+function AttachButton({ onFiles }: { onFiles: (files: FileList | null) => void }) {
+  const input = useRef<HTMLInputElement>(null);
+  return (
+    <>
+      <IconButton
+        size="sm"
+        icon={Paperclip}
+        label="Attach text files or images"
+        onClick={() => input.current?.click()}
+      />
+      <input
+        ref={input}
+        type="file"
+        multiple
+        hidden
+        onChange={({ target }) => {
+          onFiles(target.files);
+          target.value = "";
+        }}
+      />
+    </>
+  );
+}
+
+interface AttachmentsProps {
+  stored: Schemas["Attachment"][];
+  uploading: File[];
+  onRemove: (attachment: Schemas["Attachment"]) => void;
+}
+
+function Attachments({ stored, uploading, onRemove }: AttachmentsProps) {
+  return (
+    <div className="flex flex-wrap gap-1.5 px-2 pt-2 empty:hidden">
+      {stored.map((attachment) => (
+        <AttachmentChip key={attachment.id} name={attachment.name} stored={attachment}>
+          <IconButton
+            size="sm"
+            icon={X}
+            label={`Remove ${attachment.name}`}
+            onClick={() => onRemove(attachment)}
+          />
+        </AttachmentChip>
+      ))}
+      {uploading.map((file) => (
+        <AttachmentChip key={`${file.name} ${file.lastModified}`} name={file.name} />
+      ))}
+    </div>
+  );
+}

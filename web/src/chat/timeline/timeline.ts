@@ -1,0 +1,155 @@
+// What a conversation shows, derived from its stream alone.
+
+import type { Schemas } from "@/api/client";
+
+type Entry = Schemas["Entry"];
+
+/** The generated type of a reply lacks its tag. */
+type ReplyEvent = Schemas["Reply"] & { type: "reply"; seq: number };
+
+export type StreamItem = Extract<Entry, { type: string }> | ReplyEvent | Schemas["Transient"];
+
+export interface MessageBlock {
+  kind: "message";
+  key: string;
+  seq: number;
+  text: string;
+  attachments: Schemas["Attachment"][];
+}
+
+export interface TextBlock {
+  kind: "text";
+  key: string;
+  text: string;
+  streaming: boolean;
+  /** Whether it ends a turn, rather than leading up to a call. */
+  final: boolean;
+  cut?: Schemas["Cut"] | null;
+}
+
+export interface StepBlock {
+  kind: "step";
+  key: string;
+  call: Schemas["Call"];
+  result?: { status: Schemas["CallStatus"]; text: string; refused?: Schemas["Refused"] | null };
+  /** The call's latest change. */
+  change?: { id: string; state: Schemas["ChangeState"] };
+}
+
+export type NoteBlock =
+  | { kind: "capped"; key: string; iterations: number }
+  | { kind: "failed"; key: string; reason: string }
+  | { kind: "stopped"; key: string };
+
+export type Block = MessageBlock | TextBlock | StepBlock | NoteBlock;
+
+export interface Timeline {
+  blocks: Block[];
+  /** The position of the last stored event, after which a new connection resumes. */
+  seq: number;
+  /** Whether the history has arrived. */
+  synced: boolean;
+  state: Schemas["RunState"];
+  /** The key of the cap or failure that waits for the person's choice. */
+  pause?: string;
+  notice?: Schemas["Notice"] | null;
+}
+
+export const EMPTY: Timeline = { blocks: [], seq: 0, synced: false, state: "idle" };
+
+/** Blocks that the item leaves alone keep their identity, and so are not drawn again. */
+export function advance(timeline: Timeline, item: StreamItem): Timeline {
+  const seq = "seq" in item ? item.seq : timeline.seq;
+  return { ...timeline, seq, ...effectOf(item, timeline.blocks, `event-${seq}`) };
+}
+
+export function awaitsDecision(block: Block) {
+  return block.kind === "step" && block.change?.state === "pending";
+}
+
+function effectOf(item: StreamItem, blocks: Block[], key: string): Partial<Timeline> {
+  switch (item.type) {
+    case "message": {
+      const { seq, text, attachments } = item;
+      const message: Block = { kind: "message", key, seq, text, attachments };
+      return { blocks: [...blocks, message], pause: undefined };
+    }
+    case "delta":
+      return { blocks: withDelta(blocks, item) };
+    case "reply":
+      return { blocks: withReply(blocks, item), pause: undefined };
+    case "result": {
+      const { call, status, text, refused } = item;
+      return { blocks: withStep(blocks, call, { result: { status, text, refused } }) };
+    }
+    case "change": {
+      const { call, change: id, state } = item;
+      // The edit that superseded it has an event of its own.
+      if (state === "superseded") return {};
+      return { blocks: withStep(blocks, call, { change: { id, state } }) };
+    }
+    case "capped":
+      return {
+        ...withNote(blocks, { kind: "capped", key, iterations: item.iterations }),
+        pause: key,
+      };
+    case "failed":
+      return { ...withNote(blocks, { kind: "failed", key, reason: item.reason }), pause: key };
+    case "stopped":
+      return withNote(blocks, { kind: "stopped", key });
+    case "resumed":
+    case "stop":
+      return { pause: undefined };
+    case "state":
+      return item.state === "running"
+        ? { state: item.state }
+        : { state: item.state, blocks: withoutStreaming(blocks), notice: null };
+    case "notice":
+      return item.notice?.kind === "retrying"
+        ? { notice: item.notice, blocks: withoutStreaming(blocks) }
+        : { notice: item.notice };
+    case "synced":
+      // A new connection repeats the notice if it still holds.
+      return { synced: true, notice: null };
+  }
+}
+
+function withoutStreaming(blocks: Block[]) {
+  return blocks.filter((block) => !(block.kind === "text" && block.streaming));
+}
+
+function withNote(blocks: Block[], note: NoteBlock) {
+  return { blocks: [...withoutStreaming(blocks), note] };
+}
+
+function withDelta(blocks: Block[], delta: Extract<StreamItem, { type: "delta" }>): Block[] {
+  const { reply: key, text, first } = delta;
+  const index = blocks.findLastIndex((block) => block.key === key);
+  const block = blocks[index];
+  if (block?.kind !== "text") {
+    return [
+      ...withoutStreaming(blocks),
+      { kind: "text", key, text, streaming: true, final: false },
+    ];
+  }
+  if (!block.streaming) return blocks;
+  return blocks.with(index, { ...block, text: first ? text : block.text + text });
+}
+
+/** A reply goes before the messages that were sent while it was being written. */
+function withReply(blocks: Block[], { id, text, cut, calls, heard }: ReplyEvent): Block[] {
+  const added: Block[] = calls.map((call) => ({ kind: "step", key: call.id, call }));
+  if (text.trim()) {
+    added.unshift({ kind: "text", key: id, text, streaming: false, final: !calls.length, cut });
+  }
+  const others = blocks.filter((block) => block.key !== id);
+  const isLater = (block: Block) =>
+    block.kind === "message" ? block.seq > heard : block.kind === "text" && block.streaming;
+  return others.toSpliced(others.findLastIndex((block) => !isLater(block)) + 1, 0, ...added);
+}
+
+function withStep(blocks: Block[], call: string, update: Partial<StepBlock>) {
+  const index = blocks.findLastIndex((block) => block.key === call);
+  const step = blocks[index];
+  return step?.kind === "step" ? blocks.with(index, { ...step, ...update }) : blocks;
+}
