@@ -16,7 +16,7 @@ use tokio_util::sync::CancellationToken;
 pub use attachments::MAX_ATTACHMENT_BYTES;
 pub use conversations::ConversationPatch;
 pub use live::{Live, Notice, Progress};
-pub use settings::{Configuration, Limits, MaxIterations, Models, Network};
+pub use settings::{Configuration, Limits, MaxIterations, Models};
 
 const RUNS_AT_ONCE: usize = 1_000;
 

@@ -5,9 +5,9 @@ use std::num::NonZeroU32;
 use std::sync::Arc;
 
 use countersign_model::{self as model, Model};
-use countersign_net as net;
 use countersign_redact::Secret;
 use countersign_store::Section;
+use countersign_tools::Catalog;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -116,52 +116,30 @@ impl MaxIterations {
     }
 }
 
-#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
-pub struct Network(pub net::Settings);
-
-impl Section for Network {
-    const NAME: &str = "network";
-
-    fn secrets(&self) -> Vec<Secret> {
-        self.0.proxy.iter().filter_map(|proxy| proxy.password()).map(Secret::new).collect()
-    }
-}
-
-/// The three sections, as of one revision.
+/// Both sections, as of one revision.
 pub struct Configuration {
-    revision: i64,
     pub models: Models,
     pub limits: Limits,
-    pub network: net::Settings,
-    client: Result<net::Client, String>,
+    pub catalog: Arc<Catalog>,
 }
 
 impl Configuration {
-    pub fn client(&self) -> Result<net::Client> {
-        self.client.clone().map_err(Error::Invalid)
-    }
-
     pub fn connect(&self, settings: model::Settings) -> Result<Model> {
-        Model::new(settings, self.client()?).map_err(|error| Error::Invalid(error.to_string()))
+        Model::new(settings, self.catalog.client()?)
+            .map_err(|error| Error::Invalid(error.to_string()))
     }
 }
 
 impl Agent {
-    /// It is kept between revisions so that runs share their connections.
     pub async fn configuration(&self) -> Result<Arc<Configuration>> {
-        let revision = self.store.settings_revision().await?;
+        let catalog = self.tools.catalog().await?;
         let mut cached = self.configuration.lock().await;
-        if let Some(current) = cached.as_ref().filter(|cached| cached.revision >= revision) {
+        if let Some(current) =
+            cached.as_ref().filter(|cached| cached.catalog.revision >= catalog.revision)
+        {
             return Ok(current.clone());
         }
-        let Network(network) = self.store.setting().await?;
-        let configuration = Configuration {
-            revision,
-            models: self.store.setting().await?,
-            limits: self.store.setting().await?,
-            client: net::Client::new(&network).map_err(|error| error.to_string()),
-            network,
-        };
-        Ok(cached.insert(Arc::new(configuration)).clone())
+        let (models, limits) = (self.store.setting().await?, self.store.setting().await?);
+        Ok(cached.insert(Arc::new(Configuration { models, limits, catalog })).clone())
     }
 }

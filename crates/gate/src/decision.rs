@@ -29,11 +29,23 @@ pub struct Grant {
     pub outside_sources: usize,
 }
 
+/// An approval by hand, with its people as they stand now.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Signature {
+    pub approver: Member,
+    /// Whether the approver asked for the change or edited it.
+    pub by_author: bool,
+    /// Another of its authors, who approved it first.
+    pub endorser: Option<Member>,
+}
+
 /// Everything that a decision depends on.
 #[derive(Clone, Copy, Debug)]
 pub struct Facts {
     pub effect: Effect,
     pub switches: Switches,
+    /// Whether the owner allows changes to this kind of source at all.
+    pub available: bool,
     /// The stricter of the thread's mode and the token's.
     pub mode: Mode,
     /// None once the asker has left the workspace.
@@ -65,6 +77,8 @@ pub enum Hold {
     Role,
     /// The thread has read outside content, which ended Auto and earlier grants.
     OutsideContent,
+    /// The source has the two-person rule.
+    TwoPerson,
 }
 
 /// Why a call may not run.
@@ -77,6 +91,12 @@ pub enum Refusal {
     ReadOff,
     #[error("Write is off for this source. An admin can switch it on in its settings.")]
     WriteOff,
+    #[error(
+        "Changes to this kind of source are off on this server. The owner can make them available."
+    )]
+    Unavailable,
+    #[error("You have no credential for this source. Add yours in Settings > Credentials.")]
+    NoCredential,
     #[error("This source's ceiling is Read-only. An admin can raise it in its settings.")]
     Ceiling,
     #[error("The mode is Read-only. Changes need Ask or Auto.")]
@@ -108,9 +128,11 @@ pub fn decide(facts: &Facts) -> Verdict {
 fn decide_change(facts: &Facts, asker: Member) -> Verdict {
     match (facts.switches.write, facts.switches.ceiling, facts.mode) {
         (false, _, _) => Verdict::Refuse(Refusal::WriteOff),
+        (true, _, _) if !facts.available => Verdict::Refuse(Refusal::Unavailable),
         (true, Mode::ReadOnly, _) => Verdict::Refuse(Refusal::Ceiling),
         (true, _, Mode::ReadOnly) => Verdict::Refuse(Refusal::ReadOnly),
         (true, _, _) if facts.stopped => Verdict::Refuse(Refusal::Stopped),
+        (true, _, _) if facts.switches.need_two(facts.credential) => Verdict::Ask(Hold::TwoPerson),
         (true, Mode::Ask, _) => Verdict::Ask(Hold::Ceiling),
         (true, Mode::Auto, Mode::Ask | Mode::Auto) => advance_consent(facts, asker),
     }
@@ -131,18 +153,27 @@ fn advance_consent(facts: &Facts, asker: Member) -> Verdict {
     }
 }
 
+impl Signature {
+    /// Whether it is enough to let a change run.
+    pub fn suffices(self, switches: Switches, credential: Credential) -> bool {
+        let Self { approver, by_author, endorser } = self;
+        let endorsed =
+            endorser.is_some_and(|other| other.id != approver.id && other.may_approve(credential));
+        approver.may_approve(credential)
+            && (!switches.need_two(credential) || !by_author || endorsed)
+    }
+}
+
 impl Facts {
-    /// Whether a change that was given `consent` may still run. `approver` is the person who
-    /// approved it by hand, as they stand now.
-    pub fn uphold(&self, consent: Consent, approver: Option<Member>) -> Result<(), Refusal> {
-        let approver_stands = |id| {
-            approver.is_some_and(|member| member.id == id && member.may_approve(self.credential))
+    /// Whether a change that was given `consent` may still run.
+    pub fn uphold(&self, consent: Consent, signature: Option<Signature>) -> Result<(), Refusal> {
+        let signed_by = |id| {
+            let signature = signature.filter(|signature| signature.approver.id == id);
+            signature.is_some_and(|signature| signature.suffices(self.switches, self.credential))
         };
         match (decide(self), consent) {
             (Verdict::Refuse(refusal), _) => Err(refusal),
-            (Verdict::Run(_) | Verdict::Ask(_), Consent::Person(id)) if approver_stands(id) => {
-                Ok(())
-            }
+            (Verdict::Run(_) | Verdict::Ask(_), Consent::Person(id)) if signed_by(id) => Ok(()),
             (Verdict::Run(_), Consent::Auto | Consent::Grant(_)) => Ok(()),
             _ => Err(Refusal::ConsentLapsed),
         }

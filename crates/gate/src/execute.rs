@@ -1,6 +1,6 @@
 //! Running an approved change, at most once.
 
-use crate::{Connector, Consent, Facts, Failure, Member, Proposal, Receipt, Source, State};
+use crate::{Connector, Consent, Facts, Failure, Proposal, Receipt, Signature, Source, State};
 
 /// Permission to write once. Only [`execute`] leads to one, and it cannot be cloned.
 pub struct Permit<'a, C: Connector> {
@@ -59,11 +59,11 @@ pub async fn execute<L: Ledger>(
     ledger: &L,
     facts: &Facts,
     consent: Consent,
-    approver: Option<Member>,
+    signature: Option<Signature>,
     source: &Source,
     proposal: &Proposal,
 ) -> Result<(), L::Error> {
-    if let Err(refusal) = facts.uphold(consent, approver) {
+    if let Err(refusal) = facts.uphold(consent, signature) {
         return ledger.record(Outcome::Cancelled(refusal.to_string())).await;
     }
     if !ledger.claim().await? {

@@ -72,17 +72,24 @@ pub struct Switches {
     pub ceiling: Mode,
     /// Whether outsiders can put text in it. Reading it then ends Auto and earlier grants.
     pub untrusted: bool,
+    /// Nobody who asked for or edited a change may be its only approver.
+    pub two_person: bool,
 }
 
 impl Switches {
+    /// Only its owner can approve for a personal credential, so the rule is for the workspace's.
+    pub fn need_two(self, credential: Credential) -> bool {
+        self.two_person && credential == Credential::Workspace
+    }
+
     /// How a new source starts.
     pub fn initial(ceiling: Mode) -> Self {
-        Self { read: true, write: false, ceiling, untrusted: false }
+        Self { read: true, write: false, ceiling, untrusted: false, two_person: false }
     }
 }
 
 /// Whose credential acts.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "type", content = "owner", rename_all = "kebab-case")]
 pub enum Credential {
     Workspace,

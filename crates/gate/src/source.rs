@@ -1,18 +1,19 @@
 //! Connectors with their types erased. Whatever comes out of one is time-limited and masked here.
 
+use std::borrow::Cow;
 use std::panic::AssertUnwindSafe;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use countersign_redact::{Redacted, Redactor};
 use futures::FutureExt;
-use serde_json::Value;
+use serde_json::{Map, Value, json};
 
 use crate::description::mask;
 use crate::tool::{Action, ChangeSteps, Pending, Planned};
 use crate::{
-    Connector, Failure, Host, Inverse, Mode, Permit, Proposal, Receipt, Tool, ToolInfo, parse,
-    schema_of,
+    Connector, Effect, Failure, Field, Host, Inverse, Mode, Permit, Proposal, Receipt, Tool,
+    ToolInfo, Upload, fields, parse, schema_of,
 };
 
 /// How long a tool may take.
@@ -44,8 +45,26 @@ impl Kind {
         }
     }
 
-    pub fn validate(&self, settings: &Value) -> Result<(), String> {
-        (self.validate)(settings)
+    /// Checks a source's settings, which need not hold anyone's personal credential.
+    pub fn validate(&self, settings: &Map<String, Value>) -> Result<(), String> {
+        let mut settings = settings.clone();
+        for name in self.fields(Field::Personal) {
+            settings.entry(name).or_insert_with(|| "".into());
+        }
+        (self.validate)(&settings.into())
+    }
+
+    pub fn fields(&self, field: Field) -> impl Iterator<Item = &str> {
+        fields(&self.settings_schema, field)
+    }
+
+    /// Whether people act with credentials of their own.
+    pub fn is_personal(&self) -> bool {
+        self.fields(Field::Personal).next().is_some()
+    }
+
+    pub fn can_write(&self) -> bool {
+        self.tools.iter().any(|tool| tool.effect == Effect::Change)
     }
 
     pub fn own_files(&self, settings: &Value) -> Vec<PathBuf> {
@@ -77,8 +96,18 @@ impl Source {
         Ok(self.redactor.redact(&text).cut(MAX_RESULT_BYTES, note))
     }
 
-    pub async fn plan(&self, tool: &str, arguments: Value) -> Result<Proposal, Failure> {
-        let planned = self.reading(self.opened.plan(tool, &arguments)?).await?;
+    /// `uploads` are the files that the arguments name, by argument.
+    pub async fn plan(
+        &self,
+        tool: &str,
+        arguments: Value,
+        uploads: &[(&str, Upload)],
+    ) -> Result<Proposal, Failure> {
+        let mut resolved = Cow::Borrowed(&arguments);
+        for (name, upload) in uploads {
+            resolved.to_mut()[name] = json!(upload);
+        }
+        let planned = self.reading(self.opened.plan(tool, &resolved)?).await?;
         Ok(self.proposal(tool, arguments, planned))
     }
 

@@ -2,25 +2,14 @@
 
 use std::path::PathBuf;
 
-use countersign_redact::Redactor;
 use futures::future::BoxFuture;
 use schemars::JsonSchema;
-use schemars::generate::SchemaSettings;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use crate::{Description, Effect, Failure, Mode, Permit, Receipt};
-
-/// What the installation tells a connector about itself.
-#[derive(Clone)]
-pub struct Host {
-    /// For work that must see what the model sees: matching, cutting, and resolving placeholders.
-    pub redactor: Redactor,
-    /// What this source may not reach, as canonical paths: Countersign's own files and folders, and
-    /// the [files of other kinds of source](Connector::own_files).
-    pub private_paths: Vec<PathBuf>,
-}
+use crate::schema::shorten;
+use crate::{Description, Effect, Failure, Host, Mode, Permit, Receipt, parse, schema_of};
 
 /// The code for one kind of source. `Self` is an open source, with read access only.
 pub trait Connector: Sized + Send + Sync + 'static {
@@ -28,8 +17,8 @@ pub trait Connector: Sized + Send + Sync + 'static {
     const KIND: &'static str;
     const DEFAULT_CEILING: Mode;
 
-    /// Its schema is the settings form: the title and doc comments are shown to people. A `Secret`
-    /// field is never returned, and a field of format `path` is relative to the settings file.
+    /// Its schema is the settings form: the title and doc comments are shown to people. A
+    /// [`Field`](crate::Field) marks the settings that need more care, such as a personal token.
     type Settings: DeserializeOwned + JsonSchema + Send;
     /// The means to write, reachable only through a [`Permit`].
     type Writer: Send + Sync;
@@ -196,37 +185,6 @@ impl<C: Connector> Tool<C> {
             schema,
         }
     }
-}
-
-/// Drops what a model need not read, and pays for at every step: that an optional argument may be
-/// null, and the width of a number.
-fn shorten(argument: &mut Value) {
-    let Some(fields) = argument.as_object_mut() else {
-        return;
-    };
-    if let Some(Value::Array(types)) = fields.get("type")
-        && let [only, null] = types.as_slice()
-        && null == "null"
-    {
-        fields["type"] = only.clone();
-    }
-    fields.retain(|name, value| {
-        !(name == "format" || value.is_null() || name == "minimum" && *value == 0)
-    });
-}
-
-/// A JSON Schema without references, which models and forms can both read.
-pub fn schema_of<T: JsonSchema>() -> Value {
-    let settings = SchemaSettings::draft2020_12().with(|settings| {
-        settings.inline_subschemas = true;
-        settings.meta_schema = None;
-    });
-    settings.into_generator().into_root_schema_for::<T>().into()
-}
-
-/// Reads a typed value. The error names the field at fault.
-pub fn parse<T: DeserializeOwned>(value: &Value) -> Result<T, String> {
-    serde_path_to_error::deserialize(value).map_err(|error| error.to_string())
 }
 
 fn arguments_of<T: DeserializeOwned>(arguments: &Value) -> Result<T, Failure> {

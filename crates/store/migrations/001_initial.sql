@@ -3,7 +3,7 @@
 
 CREATE TABLE installation (
     id bigint PRIMARY KEY,
-    sealed bytea NOT NULL, -- the root key, under the operator's key
+    sealed bytea NOT NULL, -- the keyring, under the operator's key
     settings_revision bigint NOT NULL
 );
 
@@ -53,6 +53,17 @@ CREATE TABLE sources (
     switches text NOT NULL,
     sealed bytea NOT NULL,
     PRIMARY KEY (workspace_id, name)
+);
+
+-- What someone signs in to a source with.
+CREATE TABLE credentials (
+    workspace_id uuid NOT NULL,
+    source text NOT NULL,
+    holder_id uuid NOT NULL, -- the user, or the workspace for its own credential
+    user_id uuid NOT NULL REFERENCES users (id), -- who saved it
+    sealed bytea NOT NULL,
+    PRIMARY KEY (workspace_id, source, holder_id),
+    FOREIGN KEY (workspace_id, source) REFERENCES sources (workspace_id, name) ON DELETE CASCADE
 );
 
 CREATE TABLE threads (
@@ -120,6 +131,8 @@ CREATE TABLE changes (
     credential_owner_id uuid REFERENCES users (id),
     mode text NOT NULL,
     origin text NOT NULL,
+    authors text NOT NULL,
+    endorser_id uuid REFERENCES users (id),
     hold text,
     digest text NOT NULL,
     summary text NOT NULL,
@@ -133,9 +146,10 @@ CREATE TABLE changes (
     updated_at timestamptz NOT NULL,
     expires_at timestamptz NOT NULL
 );
-CREATE INDEX changes_by_state ON changes (workspace_id, state, id);
-CREATE INDEX changes_by_workspace ON changes (workspace_id, id);
-CREATE INDEX changes_by_user ON changes (workspace_id, user_id, id);
+-- The columns after `id` let a list skip rows that are not for its viewer without reading them.
+CREATE INDEX changes_by_state ON changes (workspace_id, state, id, user_id, credential_owner_id);
+CREATE INDEX changes_by_workspace ON changes (workspace_id, id, state, user_id, credential_owner_id);
+CREATE INDEX changes_by_user ON changes (workspace_id, user_id, id, state);
 CREATE INDEX changes_by_thread ON changes (thread_id, id);
 
 -- Apart from `changes`, because a proposal can be large and lists do not need it.
@@ -157,18 +171,37 @@ CREATE INDEX jobs_by_time ON jobs (kind, run_at);
 
 CREATE TABLE audit (
     seq bigint PRIMARY KEY,
-    at timestamptz NOT NULL,
+    at_micros bigint NOT NULL, -- since 1970: a number, which keeps SQLite's indexes small
     workspace_id uuid,
     user_id uuid,
     door text NOT NULL,
     action text NOT NULL,
+    source text, -- this and `change_id` repeat the detail, for filters
+    change_id uuid,
     detail text NOT NULL,
     hash text NOT NULL
 );
+-- Each filter has an index for the owner, and one for a workspace's admins. Of two that fit a query
+-- equally well, SQLite takes the later, so the more selective come last.
+CREATE INDEX audit_by_time ON audit (at_micros, seq);
+CREATE INDEX audit_by_door ON audit (door, at_micros, seq);
+CREATE INDEX audit_by_action ON audit (action, at_micros, seq);
+CREATE INDEX audit_by_source ON audit (source, at_micros, seq) WHERE source IS NOT NULL;
+CREATE INDEX audit_by_user ON audit (user_id, at_micros, seq) WHERE user_id IS NOT NULL;
+CREATE INDEX workspace_audit_by_time ON audit (workspace_id, at_micros, seq);
+CREATE INDEX workspace_audit_by_door ON audit (workspace_id, door, at_micros, seq);
+CREATE INDEX workspace_audit_by_action ON audit (workspace_id, action, at_micros, seq);
+CREATE INDEX workspace_audit_by_source ON audit (workspace_id, source, at_micros, seq)
+    WHERE source IS NOT NULL;
+CREATE INDEX workspace_audit_by_user ON audit (workspace_id, user_id, at_micros, seq)
+    WHERE user_id IS NOT NULL;
+CREATE INDEX audit_by_change ON audit (change_id, workspace_id, at_micros, seq)
+    WHERE change_id IS NOT NULL;
 
 CREATE TABLE audit_head (
     id bigint PRIMARY KEY,
     seq bigint NOT NULL,
-    hash text NOT NULL
+    hash text NOT NULL,
+    key_rotations bigint NOT NULL
 );
-INSERT INTO audit_head VALUES (1, 0, '');
+INSERT INTO audit_head VALUES (1, 0, '', 0);

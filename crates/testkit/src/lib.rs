@@ -7,6 +7,7 @@
     reason = "a broken fixture should fail its test"
 )]
 
+pub mod guestbook;
 pub mod model;
 pub mod source;
 pub mod store;

@@ -2,7 +2,7 @@
 
 use std::convert::Infallible;
 use std::path::PathBuf;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use countersign_gate::{
     Connector, Consent, Credential, Effect, Facts, Failure, Host, Kind, Ledger, Member, Mode,
@@ -24,6 +24,7 @@ impl TestSource {
         let host = Host {
             redactor: Redactor::new([7; 32], &[Secret::new(PLANTED_SECRET)]),
             private_paths: private_paths.to_vec(),
+            services: vec![Arc::new(countersign_net::Client::new(&Default::default()).unwrap())],
         };
         Kind::of::<C>().open(&settings, host).await.map(Self)
     }
@@ -33,7 +34,7 @@ impl TestSource {
     }
 
     pub async fn plan(&self, tool: &str, arguments: Value) -> Result<Proposal, Failure> {
-        self.0.plan(tool, arguments).await
+        self.0.plan(tool, arguments, &[]).await
     }
 
     pub fn undo(&self, applied: &Proposal, receipt: &Receipt) -> Result<Proposal, Failure> {
@@ -54,6 +55,7 @@ pub fn permissive_facts() -> Facts {
     Facts {
         effect: Effect::Change,
         switches: Switches { write: true, ..Switches::initial(Mode::Auto) },
+        available: true,
         mode: Mode::Auto,
         asker: Some(Member { id: UserId::generate(), role: Role::Owner }),
         credential: Credential::Workspace,

@@ -65,11 +65,11 @@ impl Tools {
         tool: &str,
         arguments: &Value,
     ) -> Result<Called> {
-        self.admit(caller, connected, Effect::Read).await?;
+        let (facts, _) = self.admit(caller, connected, Effect::Read).await?;
         if let (true, Some((thread, _))) = (connected.source.switches.untrusted, caller.call) {
             self.mark_outside(thread, &connected.source.name).await?;
         }
-        Ok(Called::Read(connected.open().await?.read(tool, arguments).await?))
+        Ok(Called::Read(connected.open(facts.credential).await?.read(tool, arguments).await?))
     }
 
     async fn change(

@@ -1,47 +1,41 @@
 //! The configured sources, as of one revision of the settings.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use countersign_gate::{self as gate, Failure, Host, Kind, ToolInfo, WorkspaceId};
+use countersign_gate::{Field, Host, Kind, WorkspaceId};
+use countersign_net as net;
 use countersign_redact::{Redactor, Secret};
-use countersign_store::{Draft, Source};
-use tokio::sync::OnceCell;
+use countersign_store::{Draft, Login, Source};
 
-use crate::{Error, Result, Tools, fields_with_format};
+use crate::connected::Fields;
+use crate::{AvailableChanges, Connected, Error, Network, Result, Tools};
 
 pub struct Catalog {
     pub revision: i64,
     /// Knows every configured credential.
     pub redactor: Redactor,
+    pub network: net::Settings,
+    pub available: AvailableChanges,
+    client: Result<net::Client, String>,
     sources: Vec<Connected>,
     /// Files that only one kind of source may open, with that kind.
     owned_files: Vec<(&'static str, PathBuf)>,
 }
 
-/// A source, with the code for its kind. It is opened when it is first used.
-pub struct Connected {
-    pub source: Source,
-    pub kind: Arc<Kind>,
-    host: Host,
-    opened: OnceCell<gate::Source>,
-}
-
-impl Connected {
-    pub async fn open(&self) -> Result<&gate::Source, Failure> {
-        let open =
-            async || self.kind.open(&self.source.settings.clone().into(), self.host.clone()).await;
-        self.opened.get_or_try_init(open).await
-    }
-
-    pub(crate) fn tool(&self, name: &str) -> Option<&ToolInfo> {
-        self.kind.tools.iter().find(|tool| tool.name == name)
-    }
-}
-
 impl Catalog {
+    pub fn client(&self) -> Result<net::Client> {
+        self.client.clone().map_err(Error::Invalid)
+    }
+
     pub fn sources(&self, workspace: WorkspaceId) -> impl Iterator<Item = &Connected> {
         self.sources.iter().filter(move |connected| connected.source.workspace == workspace)
+    }
+
+    /// The workspaces that have any source.
+    pub fn workspaces(&self) -> BTreeSet<WorkspaceId> {
+        self.sources.iter().map(|connected| connected.source.workspace).collect()
     }
 
     pub fn source(&self, workspace: WorkspaceId, name: &str) -> Result<&Connected> {
@@ -65,45 +59,70 @@ impl Tools {
     /// The catalog as it is now. Every use asks the store, so that a switch acts at once on every
     /// node.
     pub async fn catalog(&self) -> Result<Arc<Catalog>> {
-        let revision = self.store.settings_revision().await?;
+        let mut revision = self.store.settings_revision().await?;
         let mut cached = self.catalog.lock().await;
-        match &*cached {
-            Some(catalog) if catalog.revision >= revision => Ok(catalog.clone()),
-            _ => Ok(cached.insert(Arc::new(self.load_catalog(revision).await?)).clone()),
+        if let Some(catalog) = cached.as_ref().filter(|catalog| catalog.revision >= revision) {
+            return Ok(catalog.clone());
+        }
+        // A mix of two revisions could pair a credential with an address that it was not saved for.
+        loop {
+            let catalog = self.load_catalog(revision).await?;
+            revision = self.store.settings_revision().await?;
+            if revision == catalog.revision {
+                return Ok(cached.insert(Arc::new(catalog)).clone());
+            }
         }
     }
 
     async fn load_catalog(&self, revision: i64) -> Result<Catalog> {
-        let mut secrets = self.store.setting_secrets().await?;
-        let (mut sources, mut owned_files) = (Vec::new(), Vec::new());
+        let (mut secrets, mut owned_files) = (self.store.setting_secrets().await?, Vec::new());
+        let (mut sources, mut logins) = (Vec::new(), self.store.logins().await?);
         for source in self.store.sources().await? {
             let kind = self.kind(&source.kind)?;
-            let fields = fields_with_format(&kind.settings_schema, "password");
-            let values = fields.filter_map(|field| source.settings.get(field)?.as_str());
-            secrets.extend(values.map(Secret::new));
+            let its_own = |login: &mut Login| {
+                login.workspace == source.workspace && login.source == source.name
+            };
+            let logins: Vec<_> = logins.extract_if(.., its_own).collect();
+            secrets.extend(secrets_in(kind, &source.settings));
+            secrets.extend(logins.iter().flat_map(|login| secrets_in(kind, &login.fields)));
             let files = kind.own_files(&source.settings.clone().into());
             owned_files.extend(files.into_iter().map(|path| (kind.name, path)));
-            sources.push((source, kind.clone()));
+            sources.push((source, logins));
         }
-        let redactor = Redactor::new(self.store.placeholder_key(), &secrets);
-        let mut catalog = Catalog { revision, redactor, sources: Vec::new(), owned_files };
-        for (source, kind) in sources {
-            catalog.sources.push(self.connect(&catalog, source, kind));
+        let Network(network) = self.store.setting().await?;
+        let mut catalog = Catalog {
+            revision,
+            redactor: Redactor::new(self.store.placeholder_key(), &secrets),
+            client: net::Client::new(&network).map_err(|error| error.to_string()),
+            network,
+            available: self.store.setting().await?,
+            sources: Vec::new(),
+            owned_files,
+        };
+        for (source, logins) in sources {
+            let mut connected = self.connect(&catalog, source)?;
+            logins
+                .into_iter()
+                .for_each(|login| connected.add_login(login.credential, login.fields));
+            catalog.sources.push(connected);
         }
         Ok(catalog)
     }
 
-    pub(crate) fn connect(&self, catalog: &Catalog, source: Source, kind: Arc<Kind>) -> Connected {
+    pub(crate) fn connect(&self, catalog: &Catalog, source: Source) -> Result<Connected> {
+        let kind = self.kind(&source.kind)?.clone();
         let foreign = catalog.owned_files.iter().filter(|(owner, _)| *owner != kind.name);
         let private_paths = self.private_paths.iter().chain(foreign.map(|(_, path)| path));
         let host = Host {
             redactor: catalog.redactor.clone(),
             private_paths: private_paths.cloned().collect(),
+            services: catalog.client.iter().map(|client| Arc::new(client.clone()) as _).collect(),
         };
-        Connected { source, kind, host, opened: OnceCell::new() }
+        let available = catalog.available.0.contains(kind.name);
+        Ok(Connected::new(source, kind, available, host))
     }
 
-    pub(crate) fn kind(&self, name: &str) -> Result<&Arc<Kind>> {
+    pub fn kind(&self, name: &str) -> Result<&Arc<Kind>> {
         self.kinds.iter().find(|kind| kind.name == name).ok_or_else(|| {
             let known: Vec<_> = self.kinds.iter().map(|kind| kind.name).collect();
             let known = known.join(", ");
@@ -112,4 +131,8 @@ impl Tools {
             ))
         })
     }
+}
+
+fn secrets_in<'a>(kind: &'a Kind, fields: &'a Fields) -> impl Iterator<Item = Secret> {
+    kind.fields(Field::Secret).filter_map(|name| fields.get(name)?.as_str()).map(Secret::new)
 }

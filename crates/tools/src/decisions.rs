@@ -2,16 +2,12 @@
 
 use std::time::Duration;
 
-use countersign_gate::{
-    self as gate, ChangeId, Consent, Effect, Facts, Mode, Outcome, Receipt, State, Verdict, decide,
-};
-use countersign_store::{
-    Actor, Change, ChangeFilter, Grant, Origin, Principal, Step, Topic, Transaction,
-};
+use countersign_gate::{ChangeId, Mode, Outcome, Receipt, State};
+use countersign_store::{Actor, Change, ChangeFilter, Origin, Principal, Step, Topic};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Caller, Error, Result, Tools};
+use crate::{Error, Result, Tools};
 
 /// What the person who is looking at a change can do with it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -27,7 +23,8 @@ pub struct Abilities {
     pub no_grant_because: Option<String>,
 }
 
-const NEEDS_APPROVER: &str = "Only an approver can do this. Ask an approver, admin or owner.";
+pub(crate) const NEEDS_APPROVER: &str =
+    "Only an approver can do this. Ask an approver, admin or owner.";
 
 pub(crate) fn no_longer_pending(change: &Change) -> Error {
     Error::Conflict(match (change.state, change.successor) {
@@ -71,7 +68,9 @@ impl Tools {
         let pending = acts && change.state == State::Pending;
         let unfollowed = acts && self.live_successor(change).await?.is_none();
         Ok(Abilities {
-            approve: pending && approves,
+            approve: pending
+                && approves
+                && self.bar_to_approval(viewer.member(), change).await?.is_none(),
             deny: pending,
             edit: pending && !matches!(change.draft.origin, Origin::Undo(_)),
             undo: unfollowed && change.state == State::Applied && change.undoable,
@@ -79,98 +78,6 @@ impl Tools {
             settle: approves && change.state == State::Unknown,
             no_grant_because: self.no_grant_because(viewer, change).await?.map(str::to_owned),
         })
-    }
-
-    async fn no_grant_because(
-        &self,
-        giver: &Principal,
-        change: &Change,
-    ) -> Result<Option<&'static str>> {
-        if change.state != State::Pending {
-            return Ok(Some("This change is not waiting."));
-        }
-        if change.thread().is_none() {
-            return Ok(Some("This change is not part of a conversation."));
-        }
-        if !giver.member().may_approve(change.draft.credential) {
-            return Ok(Some(NEEDS_APPROVER));
-        }
-        let catalog = self.catalog().await?;
-        let ceiling = catalog.source_of(&change.draft).map(|found| found.source.switches.ceiling);
-        let lifted = matches!(ceiling, Ok(Mode::Auto));
-        Ok((!lifted).then_some("This source's ceiling is Ask, so it asks every time."))
-    }
-
-    /// With `allow_rest`, also allows the conversation's other changes to the same source.
-    pub async fn approve(
-        &self,
-        approver: &Principal,
-        id: ChangeId,
-        digest: &str,
-        allow_rest: bool,
-    ) -> Result<Change> {
-        let change = self.decidable(approver, id).await?;
-        if !approver.member().may_approve(change.draft.credential) {
-            return Err(Error::Forbidden(NEEDS_APPROVER.into()));
-        }
-        if change.digest != digest {
-            let reason =
-                "That is not this change's digest. Look at the change again, and send its own.";
-            return Err(Error::Conflict(reason.into()));
-        }
-        let mut transaction = self.store.begin_audited().await?;
-        let change = self.stored(id).await?;
-        match (change.state, change.consent) {
-            (State::Pending, _) => self.still_allowed(&change).await?,
-            (_, Some(_)) => return Ok(change),
-            (_, None) => return Err(no_longer_pending(&change)),
-        }
-        let step = Step::Approve(Consent::Person(approver.user));
-        let approved = transaction.advance(approver.actor(), id, step).await?;
-        if allow_rest {
-            self.allow_rest(&mut transaction, approver, &change).await?;
-        }
-        transaction.commit().await?;
-        Ok(approved.unwrap_or(change))
-    }
-
-    async fn allow_rest(
-        &self,
-        transaction: &mut Transaction,
-        giver: &Principal,
-        change: &Change,
-    ) -> Result<()> {
-        if let Some(reason) = self.no_grant_because(giver, change).await? {
-            return Err(Error::Invalid(format!("{reason} Approve it once instead.")));
-        }
-        let Some(thread) = change.thread() else { return Ok(()) };
-        let Some(thread) = self.store.thread(thread).await? else { return Ok(()) };
-        let outside_sources = thread.outside_sources.len();
-        let grant = Grant {
-            source: change.draft.source.clone(),
-            source_version: change.draft.source_version,
-            giver: giver.user,
-            outside_sources,
-        };
-        transaction.give_grant(giver.actor(), &thread, &grant).await?;
-
-        let catalog = self.catalog().await?;
-        let connected = catalog.source_of(&change.draft)?;
-        let facts = self.facts(&Caller::behind(&change.draft), connected, Effect::Change).await?;
-        let given = Some(gate::Grant { giver: giver.member(), outside_sources });
-        let Verdict::Run(consent) = decide(&Facts { grant: given, ..facts }) else {
-            return Ok(());
-        };
-        for other in
-            self.store.all_changes(&ChangeFilter::open(thread.workspace, Some(thread.id))).await?
-        {
-            if other.draft.source_version == grant.source_version
-                && other.draft.origin == Origin::Call
-            {
-                transaction.advance(giver.actor(), other.id, Step::Approve(consent)).await?;
-            }
-        }
-        Ok(())
     }
 
     /// An approver denies a change, or its asker withdraws it.

@@ -1,18 +1,12 @@
 //! Gathers what the gate needs to know, afresh for each decision.
 
 use countersign_gate::{
-    Consent, Credential, Effect, Facts, Grant, Member, Outcome, Refusal, ThreadId, Verdict,
+    Consent, Effect, Facts, Grant, Member, Outcome, Refusal, Signature, ThreadId, Verdict,
     WorkspaceId, decide,
 };
-use countersign_store::{Actor, Change, ChangeFilter, Refused, Step};
+use countersign_store::{Actor, Change, ChangeFilter, Step};
 
 use crate::{Caller, Connected, Error, Result, Tools};
-
-impl Connected {
-    pub(crate) fn refuses(&self, refusal: Refusal) -> Error {
-        Error::Refused(Refused { source: self.source.name.clone(), refusal })
-    }
-}
 
 impl Tools {
     pub(crate) async fn facts(
@@ -24,9 +18,10 @@ impl Tools {
         let mut facts = Facts {
             effect,
             switches: connected.source.switches,
+            available: connected.available,
             mode: caller.mode,
             asker: self.store.member(caller.workspace, caller.user).await?,
-            credential: Credential::Workspace,
+            credential: connected.credential_for(caller.user),
             grant: None,
             outside_sources: 0,
             stopped: false,
@@ -71,18 +66,30 @@ impl Tools {
         let facts = self.facts(caller, connected, effect).await?;
         match decide(&facts) {
             Verdict::Refuse(refusal) => Err(connected.refuses(refusal)),
+            _ if connected.login(facts.credential).is_none() => {
+                Err(connected.refuses(Refusal::NoCredential))
+            }
             verdict => Ok((facts, verdict)),
         }
     }
 
-    /// The person who approved a change by hand, as they stand now.
-    pub(crate) async fn approver(&self, change: &Change) -> Result<Option<Member>> {
-        match change.consent {
-            Some(Consent::Person(user)) => {
-                Ok(self.store.member(change.draft.workspace, user).await?)
-            }
-            _ => Ok(None),
+    /// The approval that a change was given by hand, if its approver is still a member.
+    pub(crate) async fn given_signature(&self, change: &Change) -> Result<Option<Signature>> {
+        let Some(Consent::Person(user)) = change.consent else {
+            return Ok(None);
+        };
+        match self.store.member(change.draft.workspace, user).await? {
+            Some(approver) => Ok(Some(self.signature(change, approver).await?)),
+            None => Ok(None),
         }
+    }
+
+    pub(crate) async fn signature(&self, change: &Change, approver: Member) -> Result<Signature> {
+        let endorser = match change.endorser {
+            Some(user) => self.store.member(change.draft.workspace, user).await?,
+            None => None,
+        };
+        Ok(Signature { approver, by_author: change.draft.authors.contains(&approver.id), endorser })
     }
 
     /// Cancels the waiting changes that may no longer run. Call it after a switch, a mode or a
@@ -114,7 +121,7 @@ impl Tools {
         let Some(consent) = change.consent else {
             return Ok(());
         };
-        let upheld = facts.uphold(consent, self.approver(change).await?);
+        let upheld = facts.uphold(consent, self.given_signature(change).await?);
         upheld.map_err(|refusal| connected.refuses(refusal))
     }
 }

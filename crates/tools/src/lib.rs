@@ -1,14 +1,17 @@
 //! The one way to call a tool, whichever door the call came through, and what follows from it:
 //! decisions on changes, and the worker that applies them.
 
+mod approval;
 mod call;
 mod catalog;
+mod connected;
 mod decisions;
 mod error;
 mod facts;
 mod offer;
 mod propose;
 mod revisions;
+mod settings;
 mod sources;
 mod worker;
 
@@ -20,11 +23,13 @@ use countersign_store::Store;
 use tokio::sync::Mutex;
 
 pub use call::{Called, Caller};
-pub use catalog::{Catalog, Connected};
+pub use catalog::Catalog;
+pub use connected::Connected;
 pub use decisions::Abilities;
 pub use error::{Error, Result};
 pub use offer::Offered;
-pub use sources::{SourcePatch, fields_with_format};
+pub use settings::{AvailableChanges, Network};
+pub use sources::{SourcePatch, SourceTarget};
 
 /// Cheap to clone.
 #[derive(Clone)]

@@ -1,10 +1,12 @@
 //! Planning a change, and putting it in the ledger.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use chrono::TimeDelta;
-use countersign_gate::{Effect, Hold, Proposal, State, Verdict};
-use countersign_store::{Actor, Change, ChangeFilter, Draft, Origin, Step, Transaction};
+use countersign_gate::{Effect, Field, Hold, Proposal, State, Upload, Verdict, fields, parse};
+use countersign_store::{
+    Actor, Attachment, Change, ChangeFilter, Draft, Origin, Step, Transaction,
+};
 use serde_json::Value;
 
 use crate::decisions::no_longer_pending;
@@ -22,8 +24,26 @@ impl Tools {
         tool: &str,
         arguments: Value,
     ) -> Result<Proposal> {
-        self.admit(caller, connected, Effect::Change).await?;
-        Ok(connected.open().await?.plan(tool, arguments).await?)
+        let (facts, _) = self.admit(caller, connected, Effect::Change).await?;
+        let mut uploads = Vec::new();
+        for name in
+            connected.tool(tool).into_iter().flat_map(|tool| fields(&tool.schema, Field::Upload))
+        {
+            if let Some(id) = arguments.get(name).filter(|id| !id.is_null()) {
+                uploads.push((name, self.upload(caller, id).await?));
+            }
+        }
+        Ok(connected.open(facts.credential).await?.plan(tool, arguments, &uploads).await?)
+    }
+
+    async fn upload(&self, caller: &Caller, id: &Value) -> Result<Upload> {
+        let missing =
+            || Error::Invalid("No attachment of yours has that id. Attach the file first.".into());
+        let id = parse(id).map_err(|_| missing())?;
+        let Attachment { name, media_type, .. } =
+            self.store.attachment(caller.user, id).await?.ok_or_else(missing)?;
+        let bytes = self.store.attachment_bytes(caller.user, id).await?.ok_or_else(missing)?;
+        Ok(Upload { name, media_type, bytes })
     }
 
     /// Stores a planned change. Auto or a grant approves it at once, unless a person made it by
@@ -46,7 +66,13 @@ impl Tools {
             (Verdict::Ask(hold), _) => (None, Some(hold)),
             _ => (None, Some(Hold::Mode)),
         };
-        let asker_decides = facts.asker.is_some_and(|asker| asker.may_approve(facts.credential));
+        let asker_decides = facts.asker.is_some_and(|asker| asker.may_approve(facts.credential))
+            && hold != Some(Hold::TwoPerson);
+        let mut authors = match origin {
+            Origin::Edit(old) | Origin::PlanAgain(old) => self.stored(old).await?.draft.authors,
+            Origin::Call | Origin::Undo(_) => BTreeSet::new(),
+        };
+        authors.extend([caller.user].into_iter().chain(actor.user));
         let draft = Draft {
             workspace: caller.workspace,
             asker: caller.user,
@@ -56,6 +82,7 @@ impl Tools {
             credential: facts.credential,
             mode: caller.mode,
             origin,
+            authors,
             hold,
             expires_at: self.store.now()
                 + if asker_decides { WAITS_FOR_ASKER } else { WAITS_FOR_OTHERS },

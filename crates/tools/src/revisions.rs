@@ -78,9 +78,13 @@ impl Tools {
         }
         let (catalog, caller) = (self.catalog().await?, Caller::from(person));
         let connected = catalog.source(person.workspace, &change.draft.source)?;
-        self.admit(&caller, connected, Effect::Change).await?;
+        let (facts, _) = self.admit(&caller, connected, Effect::Change).await?;
         let applied = self.store.proposal(&change).await?;
-        let proposal = connected.open().await?.undo(&applied, receipt, json!({ "undo": id }))?;
+        let proposal = connected.open(facts.credential).await?.undo(
+            &applied,
+            receipt,
+            json!({ "undo": id }),
+        )?;
         self.propose(person.actor(), &caller, connected, Origin::Undo(id), &proposal).await
     }
 

@@ -1,12 +1,13 @@
 //! Adding sources and changing their settings.
 
-use countersign_gate::{Mode, Switches, UserId, WorkspaceId};
-use countersign_redact::Redacted;
-use countersign_store::{Actor, Source, SourceVersion, Transaction};
+use countersign_gate::{Credential, Field, Kind, Mode, Switches, UserId, WorkspaceId};
+use countersign_store::{Actor, Login, Source, SourceVersion, Transaction};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
+use url::Url;
 
+use crate::connected::Fields;
 use crate::{Catalog, Connected, Error, Result, Tools};
 
 const MAX_NAME_CHARS: usize = 64;
@@ -21,95 +22,99 @@ pub struct SourcePatch {
     pub write: Option<bool>,
     pub ceiling: Option<Mode>,
     pub untrusted: Option<bool>,
-    /// The settings of its kind. Null removes one.
+    pub two_person: Option<bool>,
+    /// The settings of its kind. Null removes one. Those marked `x-personal` are saved as your own
+    /// credential.
     #[serde(default)]
     pub settings: Map<String, Value>,
 }
 
-/// The names of a schema's properties that have a `format`, such as `path` or `password`.
-pub fn fields_with_format<'a>(schema: &'a Value, format: &'a str) -> impl Iterator<Item = &'a str> {
-    let properties = schema["properties"].as_object().into_iter().flatten();
-    properties.filter(move |(_, field)| field["format"] == format).map(|(name, _)| name.as_str())
-}
-
-impl Connected {
-    /// Its settings, less the secrets.
-    pub fn public_settings(&self) -> Map<String, Value> {
-        let mut settings = self.source.settings.clone();
-        for secret in fields_with_format(&self.kind.settings_schema, "password") {
-            settings.shift_remove(secret);
-        }
-        settings
-    }
-
-    /// Tests the connection, and says what it found.
-    pub async fn check(&self) -> Result<Redacted> {
-        Ok(self.open().await?.check().await?)
-    }
+/// Which source is meant, and whose credential its personal fields are.
+#[derive(Clone, Copy)]
+pub struct SourceTarget<'a> {
+    pub workspace: WorkspaceId,
+    pub name: &'a str,
+    pub credential: Credential,
 }
 
 impl Tools {
-    /// Stores the patched source, and says whether it differs. After the commit, call
-    /// [`recheck`](Self::recheck).
+    /// Stores the patched source, and gives it. After the commit, call [`recheck`](Self::recheck).
     pub async fn save_source(
         &self,
         transaction: &mut Transaction,
         actor: Actor,
         user: UserId,
-        workspace: WorkspaceId,
-        name: &str,
+        target: SourceTarget<'_>,
         patch: SourcePatch,
-    ) -> Result<bool> {
+    ) -> Result<Source> {
+        let SourceTarget { workspace, name, credential } = target;
         let catalog = self.catalog().await?;
-        let Connected { source, .. } = self.patched_source(&catalog, workspace, name, patch)?;
-        let same = catalog.source(workspace, name).is_ok_and(|saved| saved.source == source);
-        if !same {
-            transaction.put_source(actor, user, &source).await?;
+        let saved = catalog.source(workspace, name).ok();
+        let patched = self.patched_source(&catalog, target, patch)?;
+        if saved.is_none_or(|saved| saved.source != patched.source) {
+            transaction.put_source(actor, user, &patched.source).await?;
         }
-        Ok(!same)
+        let unmoved = saved.filter(|saved| !has_moved(saved, &patched.source.settings));
+        if unmoved.is_none() {
+            transaction.remove_logins(actor, &patched.source, None).await?;
+        }
+        let login = patched.login(credential).filter(|_| patched.kind.is_personal());
+        if let Some(fields) =
+            login.filter(|_| login != unmoved.and_then(|saved| saved.login(credential)))
+        {
+            let login =
+                Login { workspace, source: name.to_owned(), credential, fields: fields.clone() };
+            transaction.put_login(actor, user, &login).await?;
+        }
+        Ok(patched.source)
     }
 
-    /// The source that a patch would make. Nothing is stored, and nothing is contacted.
+    /// The source that a patch would make, with the one credential. Nothing is stored or contacted.
     pub fn patched_source(
         &self,
         catalog: &Catalog,
-        workspace: WorkspaceId,
-        name: &str,
+        target: SourceTarget<'_>,
         patch: SourcePatch,
     ) -> Result<Connected> {
-        let mut source = match (catalog.source(workspace, name), &patch.kind) {
-            (Ok(existing), _) => existing.source.clone(),
-            (Err(_), Some(kind)) => self.new_source(workspace, name, kind)?,
+        let (saved, mut source) = match (catalog.source(target.workspace, target.name), &patch.kind)
+        {
+            (Ok(saved), _) => (Some(saved), saved.source.clone()),
+            (Err(_), Some(kind)) => (None, self.new_source(target, kind)?),
             (Err(missing), None) => return Err(missing),
         };
-        if patch.kind.is_some_and(|kind| kind != source.kind) {
-            return Err(Error::Invalid(format!(
-                "The source {name} is of kind {}, and stays so. Remove it, or use another name.",
-                source.kind
-            )));
-        }
-        let was = source.switches;
-        source.switches = Switches {
-            read: patch.read.unwrap_or(was.read),
-            write: patch.write.unwrap_or(was.write),
-            ceiling: patch.ceiling.unwrap_or(was.ceiling),
-            untrusted: patch.untrusted.unwrap_or(was.untrusted),
-        };
-        let mut settings = source.settings.clone();
-        settings.extend(patch.settings);
-        settings.retain(|_, value| !value.is_null());
         let kind = self.kind(&source.kind)?;
-        kind.validate(&settings.clone().into()).map_err(|cause| {
+        source.switches = patched_switches(&source, kind, &patch)?;
+
+        let (mut kept, mut login) = (source.settings.clone(), Fields::new());
+        if let Some(saved) = saved {
+            if has_moved(saved, &merged(kept.clone(), &patch.settings)) {
+                kept = saved.public_settings();
+            } else {
+                login = saved.login(target.credential).cloned().unwrap_or_default();
+            }
+        }
+        kept.append(&mut login);
+        let mut settings = merged(kept, &patch.settings);
+        kind.validate(&settings).map_err(|cause| {
             let cause = catalog.redactor.redact(&cause);
-            Error::Invalid(format!("The settings of {name} are not valid: {cause}."))
+            Error::Invalid(format!("The settings of {} are not valid: {cause}.", source.name))
         })?;
+        login.extend(
+            kind.fields(Field::Personal).filter_map(|name| settings.shift_remove_entry(name)),
+        );
         if settings != source.settings {
             (source.settings, source.version) = (settings, SourceVersion::generate());
         }
-        Ok(self.connect(catalog, source, kind.clone()))
+        let mut connected = self.connect(catalog, source)?;
+        if !login.is_empty() {
+            check_complete(kind, &login)?;
+            connected.add_login(target.credential, login);
+        }
+        Ok(connected)
     }
 
-    fn new_source(&self, workspace: WorkspaceId, name: &str, kind: &str) -> Result<Source> {
+    fn new_source(&self, target: SourceTarget<'_>, kind: &str) -> Result<Source> {
+        let SourceTarget { workspace, name, .. } = target;
         let plain = |letter: char| letter.is_alphanumeric() || matches!(letter, '-' | '_');
         if name.is_empty() || name.chars().count() > MAX_NAME_CHARS || !name.chars().all(plain) {
             return Err(Error::Invalid(format!(
@@ -124,5 +129,57 @@ impl Tools {
             switches: Switches::initial(self.kind(kind)?.default_ceiling),
             settings: Map::new(),
         })
+    }
+}
+
+fn patched_switches(source: &Source, kind: &Kind, patch: &SourcePatch) -> Result<Switches> {
+    let was = source.switches;
+    let switches = Switches {
+        read: patch.read.unwrap_or(was.read),
+        write: patch.write.unwrap_or(was.write),
+        ceiling: patch.ceiling.unwrap_or(was.ceiling),
+        untrusted: patch.untrusted.unwrap_or(was.untrusted),
+        two_person: patch.two_person.unwrap_or(was.two_person),
+    };
+    let fault = if patch.kind.as_ref().is_some_and(|wanted| *wanted != source.kind) {
+        "and stays so. Remove it, or use another name"
+    } else if switches.write && !kind.can_write() {
+        "which cannot write. Leave Write off"
+    } else if switches.two_person && kind.is_personal() {
+        "where people approve changes made with their own credentials. Leave the two-person rule off"
+    } else {
+        return Ok(switches);
+    };
+    Err(Error::Invalid(format!("The source {} is of kind {}, {fault}.", source.name, source.kind)))
+}
+
+fn merged(mut fields: Fields, patch: &Fields) -> Fields {
+    fields.extend(patch.clone());
+    fields.retain(|_, value| !value.is_null());
+    fields
+}
+
+/// Whether the settings point at another origin. No credential follows a source there.
+fn has_moved(saved: &Connected, settings: &Fields) -> bool {
+    let origin = |fields: &Fields, name| {
+        let url = Url::parse(fields.get(name)?.as_str()?).ok()?;
+        Some(format!("{}:{:?}:{:?}", url.scheme(), url.host_str(), url.port_or_known_default()))
+    };
+    saved
+        .kind
+        .fields(Field::Address)
+        .any(|name| origin(&saved.source.settings, name) != origin(settings, name))
+}
+
+fn check_complete(kind: &Kind, login: &Fields) -> Result<()> {
+    let required = |name: &str| {
+        kind.settings_schema["required"].as_array().is_some_and(|all| all.contains(&name.into()))
+    };
+    match kind
+        .fields(Field::Personal)
+        .find(|name| required(name) && login.get(*name).is_none_or(|value| value == ""))
+    {
+        Some(missing) => Err(Error::Invalid(format!("The credential needs `{missing}`."))),
+        None => Ok(()),
     }
 }

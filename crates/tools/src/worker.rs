@@ -76,17 +76,22 @@ impl Job {
         let proposal = tools.store.proposal(change).await?;
         let catalog = tools.catalog().await?;
         let connected = catalog.source_of(&change.draft)?;
-        let source = connected.open().await?;
+        let source = connected.open(change.draft.credential).await?;
         let facts = tools.facts(&Caller::behind(&change.draft), connected, Effect::Change).await?;
-        let approver = tools.approver(change).await?;
-        gate::execute(self, &facts, consent, approver, source, &proposal).await
+        let signature = tools.given_signature(change).await?;
+        gate::execute(self, &facts, consent, signature, source, &proposal).await
     }
 
     async fn look(&self) -> Result<Option<Receipt>> {
         let change = self.change().await?;
         let proposal = self.tools.store.proposal(&change).await?;
         let catalog = self.tools.catalog().await?;
-        Ok(catalog.source_of(&change.draft)?.open().await?.look(&proposal).await?)
+        Ok(catalog
+            .source_of(&change.draft)?
+            .open(change.draft.credential)
+            .await?
+            .look(&proposal)
+            .await?)
     }
 
     /// Takes the steps in one transaction, and says whether the change's state allowed them.

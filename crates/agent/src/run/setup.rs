@@ -25,7 +25,7 @@ pub(super) struct Setup {
 impl Setup {
     pub(super) async fn load(agent: &Agent, thread: &Thread) -> Result<Arc<Self>> {
         let configuration = agent.configuration().await?;
-        let catalog = agent.tools.catalog().await?;
+        let catalog = &configuration.catalog;
         let model =
             configuration.models.get(thread.choices.model.as_deref()).and_then(|settings| {
                 Ok((configuration.connect(settings.clone())?, settings.name.clone()))

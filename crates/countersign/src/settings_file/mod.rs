@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use countersign_agent::Limits;
-use countersign_gate::{Kind, Mode, schema_of};
+use countersign_gate::{Field, Kind, Mode, fields, schema_of};
 use countersign_model as model;
 use countersign_net as net;
 use countersign_redact::Secret;
@@ -39,6 +39,7 @@ struct SourceSection {
     write: Option<bool>,
     ceiling: Option<Mode>,
     untrusted: Option<bool>,
+    two_person: Option<bool>,
     #[serde(flatten)]
     #[schemars(skip)]
     settings: Map<String, Value>,
@@ -92,13 +93,22 @@ impl Reader<'_> {
 
     fn source(&mut self, section: &Entry, kinds: &[Kind]) -> Result<SourceEntry> {
         let kind = self.kind(section, kinds)?;
-        let SourceSection { kind: kind_name, workspace, read, write, ceiling, untrusted, settings } =
-            self.typed(section, &source_schema(kind))?;
+        let SourceSection {
+            kind: kind_name,
+            workspace,
+            read,
+            write,
+            ceiling,
+            untrusted,
+            two_person,
+            settings,
+        } = self.typed(section, &source_schema(kind))?;
         if let Some(kind) = kind {
             let invalid = |cause: String| self.invalid(section, &cause);
             kind.validate(&settings.clone().into()).map_err(invalid)?;
         }
-        let patch = SourcePatch { kind: kind_name, read, write, ceiling, untrusted, settings };
+        let patch =
+            SourcePatch { kind: kind_name, read, write, ceiling, untrusted, two_person, settings };
         Ok(SourceEntry { name: section.key.to_owned(), workspace, patch })
     }
 
@@ -129,5 +139,9 @@ fn source_schema(kind: Option<&Kind>) -> Value {
         .filter_map(|schema| schema["properties"].as_object().cloned())
         .flatten()
         .collect();
-    json!({ "type": "object", "properties": properties, "required": own["required"] })
+    // A source can be added before anyone has a credential for it.
+    let is_personal = |key: &&str| fields(own, Field::Personal).any(|field| field == *key);
+    let required: Vec<_> =
+        shape::strings(&own["required"]).filter(|key| !is_personal(key)).collect();
+    json!({ "type": "object", "properties": properties, "required": required })
 }

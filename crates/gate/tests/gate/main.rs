@@ -3,8 +3,8 @@
 #![cfg(test)]
 
 use countersign_gate::{
-    Consent, Credential, Effect, Facts, Grant, Member, Mode, Role, State, Switches, UserId,
-    Verdict, decide,
+    Consent, Credential, Effect, Facts, Grant, Member, Mode, Role, Signature, State, Switches,
+    UserId, Verdict, decide,
 };
 use strum::VariantArray;
 
@@ -24,6 +24,7 @@ fn every_case() -> Vec<Facts> {
     let mut cases = vec![Facts {
         effect: Effect::Read,
         switches: Switches::initial(Mode::Auto),
+        available: true,
         mode: Mode::Ask,
         asker: None,
         credential: Credential::Workspace,
@@ -35,6 +36,8 @@ fn every_case() -> Vec<Facts> {
     vary(&mut cases, BOTH, |facts| &mut facts.switches.read);
     vary(&mut cases, BOTH, |facts| &mut facts.switches.write);
     vary(&mut cases, MODES, |facts| &mut facts.switches.ceiling);
+    vary(&mut cases, BOTH, |facts| &mut facts.switches.two_person);
+    vary(&mut cases, BOTH, |facts| &mut facts.available);
     vary(&mut cases, MODES, |facts| &mut facts.mode);
     vary(&mut cases, members(asker).map(Some).into_iter().chain([None]), |facts| &mut facts.asker);
     let credentials =
@@ -79,8 +82,11 @@ fn a_read_runs_exactly_when_read_is_on_and_the_credential_is_the_askers_to_use()
 fn a_change_is_refused_exactly_when_something_forbids_it() {
     for facts in every_case().into_iter().filter(|facts| facts.effect == Effect::Change) {
         let read_only = facts.mode.min(facts.switches.ceiling) == Mode::ReadOnly;
-        let forbidden =
-            !facts.switches.write || read_only || facts.stopped || !may_use_credential(&facts);
+        let forbidden = !facts.switches.write
+            || !facts.available
+            || read_only
+            || facts.stopped
+            || !may_use_credential(&facts);
         assert_eq!(matches!(decide(&facts), Verdict::Refuse(_)), forbidden, "{facts:?}");
     }
 }
@@ -97,6 +103,7 @@ fn nothing_runs_unasked_that_its_giver_could_not_approve_or_did_not_see_coming()
             _ => panic!("{consent:?} for {facts:?}"),
         };
         assert!(giver.may_approve(facts.credential), "{facts:?}");
+        assert!(!facts.switches.need_two(facts.credential), "{facts:?}");
         assert_eq!(
             (facts.switches.ceiling, facts.outside_sources),
             (Mode::Auto, outside_sources),
@@ -110,7 +117,16 @@ fn an_approval_holds_only_while_its_approver_could_give_it_again() {
     let id = UserId::generate();
     for facts in every_case() {
         let upheld = |role: Option<Role>| {
-            facts.uphold(Consent::Person(id), role.map(|role| Member { id, role })).is_ok()
+            facts
+                .uphold(
+                    Consent::Person(id),
+                    role.map(|role| Signature {
+                        approver: Member { id, role },
+                        by_author: false,
+                        endorser: None,
+                    }),
+                )
+                .is_ok()
         };
         let open = matches!(decide(&facts), Verdict::Run(_) | Verdict::Ask(_));
         let by_approver = open && facts.credential == Credential::Workspace;
@@ -119,6 +135,21 @@ fn an_approval_holds_only_while_its_approver_could_give_it_again() {
             [false, false, by_approver]
         );
     }
+}
+
+#[test]
+fn under_the_two_person_rule_an_author_needs_another_approver() {
+    let switches = Switches { two_person: true, ..Switches::initial(Mode::Auto) };
+    let [author, other, member] = [Role::Owner, Role::Approver, Role::Member]
+        .map(|role| Member { id: UserId::generate(), role });
+    let suffices = |endorser| {
+        Signature { approver: author, by_author: true, endorser }
+            .suffices(switches, Credential::Workspace)
+    };
+    assert_eq!(
+        [None, Some(author), Some(member), Some(other)].map(suffices),
+        [false, false, false, true]
+    );
 }
 
 #[test]

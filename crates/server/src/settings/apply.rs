@@ -1,18 +1,18 @@
 //! Many settings at once, as a settings file gives them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use aide::axum::ApiRouter;
 use aide::axum::routing::get_with;
 use axum::Json;
 use axum::extract::State;
 use axum::response::NoContent;
-use countersign_agent::{Limits, Network};
-use countersign_gate::{UserId, WorkspaceId};
+use countersign_agent::Limits;
+use countersign_gate::{Credential, UserId, WorkspaceId};
 use countersign_model as model;
 use countersign_net as net;
 use countersign_store::{Actor, Transaction};
-use countersign_tools::SourcePatch;
+use countersign_tools::{Network, SourcePatch, SourceTarget};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -65,7 +65,7 @@ struct ServerSettings {
 
 async fn show(State(app): State<App>, _: Owner) -> Result<Json<ServerSettings>> {
     let configuration = app.agent.configuration().await?;
-    let mut network = configuration.network.clone();
+    let mut network = configuration.catalog.network.clone();
     if let Some(proxy) = &mut network.proxy {
         let _ = proxy.set_password(None);
     }
@@ -91,19 +91,19 @@ impl App {
     ) -> Result<()> {
         let mut transaction = self.store.begin_audited().await?;
         self.apply_sections(&transaction, actor, user, &settings).await?;
-        let mut workspaces = Vec::new();
+        let (mut workspaces, mut writable) = (BTreeSet::new(), Vec::new());
         for SourceEntry { name, workspace, patch } in settings.sources {
             let workspace = self.workspace_named(workspace.as_deref()).await?;
-            if self
-                .tools
-                .save_source(&mut transaction, actor, user, workspace, &name, patch)
-                .await?
-            {
-                workspaces.push(workspace);
-            }
+            let target =
+                SourceTarget { workspace, name: &name, credential: Credential::Personal(user) };
+            let switches_write_on = patch.write == Some(true);
+            let saved =
+                self.tools.save_source(&mut transaction, actor, user, target, patch).await?;
+            writable.extend(switches_write_on.then_some(saved.kind));
+            workspaces.insert(workspace);
         }
+        self.tools.set_available(&transaction, actor, user, &writable, true).await?;
         transaction.commit().await?;
-        workspaces.dedup();
         for workspace in workspaces {
             self.tools.recheck(actor, workspace, None).await?;
         }
@@ -132,7 +132,7 @@ impl App {
             transaction.set_setting(actor, user, &limits).await?;
         }
         if let Some(network) =
-            settings.network.clone().filter(|network| *network != current.network)
+            settings.network.clone().filter(|network| *network != current.catalog.network)
         {
             net::Client::new(&network).map_err(|error| Problem::invalid(error.to_string()))?;
             transaction.set_setting(actor, user, &Network(network)).await?;

@@ -1,4 +1,6 @@
 mod apply;
+mod credentials;
+mod kinds;
 mod models;
 mod sources;
 
@@ -10,7 +12,11 @@ pub use self::sources::Source;
 use crate::App;
 
 pub(crate) fn routes() -> ApiRouter<App> {
-    apply::routes().merge(models::routes()).merge(sources::routes())
+    apply::routes()
+        .merge(models::routes())
+        .merge(sources::routes())
+        .merge(kinds::routes())
+        .merge(credentials::routes())
 }
 
 /// What a test of a connection found.

@@ -140,7 +140,7 @@ async fn test(
 }
 
 async fn discover(app: &App) -> Result<Vec<Found>> {
-    let client = app.agent.configuration().await?.client()?;
+    let client = app.tools.catalog().await?.client()?;
     Ok(model::discover(&client, &*app.environment).await)
 }
 

@@ -3,9 +3,9 @@ use aide::axum::routing::{get_with, post_with};
 use axum::Json;
 use axum::extract::State;
 use axum::response::NoContent;
-use countersign_gate::{Effect, Kind, Mode, Role, Switches};
+use countersign_gate::{Credential, Role, Switches};
 use countersign_store::{Page, Principal};
-use countersign_tools::{Connected, SourcePatch};
+use countersign_tools::{Connected, SourcePatch, SourceTarget};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
@@ -27,10 +27,6 @@ pub(super) fn routes() -> ApiRouter<App> {
         )
         .api_route("/sources/{name}", one)
         .api_route("/sources/{name}/test", test)
-        .api_route(
-            "/source-kinds",
-            get_with(kinds, |route| route.summary("List the kinds of source")),
-        )
 }
 
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]
@@ -41,43 +37,42 @@ pub struct Source {
     pub switches: Switches,
     /// Whether its kind has any changes.
     pub can_write: bool,
+    /// Whether the owner allows changes to its kind.
+    pub changes_available: bool,
+    /// Whether people act with credentials of their own.
+    pub personal: bool,
+    /// Your own credential without its secrets, if you have saved one.
+    pub credential: Option<Map<String, Value>>,
+    /// The same for the workspace's credential, for admins only.
+    pub workspace_credential: Option<Map<String, Value>>,
     /// For admins only, and never with secrets.
     pub settings: Option<Map<String, Value>>,
 }
 
-#[derive(Serialize, JsonSchema)]
-struct SourceKind {
-    kind: &'static str,
-    default_ceiling: Mode,
-    can_write: bool,
-    /// The JSON Schema of its settings, with a title and a description for people.
-    schema: Value,
-}
-
 impl Source {
     fn of(connected: &Connected, viewer: &Principal) -> Self {
+        let admin = viewer.role >= Role::Admin;
         Self {
             name: connected.source.name.clone(),
             kind: connected.source.kind.clone(),
             switches: connected.source.switches,
-            can_write: can_write(&connected.kind),
-            settings: (viewer.role >= Role::Admin).then(|| connected.public_settings()),
+            can_write: connected.kind.can_write(),
+            changes_available: connected.available,
+            personal: connected.kind.is_personal(),
+            credential: connected.public_login(Credential::Personal(viewer.user)),
+            workspace_credential: connected.public_login(Credential::Workspace).filter(|_| admin),
+            settings: admin.then(|| connected.public_settings()),
         }
     }
 }
 
-fn can_write(kind: &Kind) -> bool {
-    kind.tools.iter().any(|tool| tool.effect == Effect::Change)
-}
-
-async fn kinds(State(app): State<App>, _: Person) -> Json<Page<SourceKind>> {
-    let kinds = app.tools.kinds().iter().map(|kind| SourceKind {
-        kind: kind.name,
-        default_ceiling: kind.default_ceiling,
-        can_write: can_write(kind),
-        schema: kind.settings_schema.clone(),
-    });
-    Json(Page::whole(kinds.collect()))
+/// A source of the person's workspace, with their own credential.
+pub(super) fn own<'a>(person: &Principal, name: &'a str) -> SourceTarget<'a> {
+    SourceTarget {
+        workspace: person.workspace,
+        name,
+        credential: Credential::Personal(person.user),
+    }
 }
 
 async fn list(State(app): State<App>, Person(person): Person) -> Result<Json<Page<Source>>> {
@@ -101,9 +96,13 @@ async fn save(
     Body(patch): Body<SourcePatch>,
 ) -> Result<Json<Source>> {
     let mut transaction = app.store.begin_audited().await?;
-    app.tools
-        .save_source(&mut transaction, admin.actor(), admin.user, admin.workspace, &name, patch)
-        .await?;
+    let (actor, user) = (admin.actor(), admin.user);
+    let makes_available = patch.write == Some(true) && admin.role == Role::Owner;
+    let saved =
+        app.tools.save_source(&mut transaction, actor, user, own(&admin, &name), patch).await?;
+    if makes_available {
+        app.tools.set_available(&transaction, actor, user, &[saved.kind], true).await?;
+    }
     transaction.commit().await?;
     app.tools.recheck(admin.actor(), admin.workspace, None).await?;
     show(State(app), Person(admin), Path(Name { name })).await
@@ -131,6 +130,7 @@ async fn test(
     Body(patch): Body<SourcePatch>,
 ) -> Result<Json<Checked>> {
     let catalog = app.tools.catalog().await?;
-    let text = app.tools.patched_source(&catalog, admin.workspace, &name, patch)?.check().await?;
+    let patched = app.tools.patched_source(&catalog, own(&admin, &name), patch)?;
+    let text = patched.check(patched.credential_for(admin.user)).await?;
     Ok(Json(Checked { text }))
 }

@@ -1,3 +1,5 @@
+use std::collections::BTreeSet;
+
 use countersign_gate::{
     CallId, ChangeId, Consent, Credential, Hold, Mode, Outcome, Receipt, State, ThreadId, UserId,
     WorkspaceId,
@@ -20,6 +22,8 @@ pub struct Draft {
     /// The mode of the token that asked. A thread's own mode is read afresh each time.
     pub mode: Mode,
     pub origin: Origin,
+    /// Everyone who asked for it or edited it.
+    pub authors: BTreeSet<UserId>,
     /// Why it waited for a person, if it did.
     pub hold: Option<Hold>,
     pub expires_at: Time,
@@ -45,6 +49,8 @@ pub struct Change {
     pub undoable: bool,
     pub state: State,
     pub consent: Option<Consent>,
+    /// An author who approved it first, under the two-person rule.
+    pub endorser: Option<UserId>,
     /// The person who approved, denied or edited it.
     pub decider: Option<UserId>,
     /// The latest change that edits it, undoes it or plans it again.

@@ -1,10 +1,10 @@
 //! Every step of a change is one conditional update, with its audit record, its thread's event and
 //! its job in the same transaction.
 
-use countersign_gate::{ChangeId, Proposal, State};
+use countersign_gate::{ChangeId, Proposal, State, UserId};
 use sea_orm::ActiveValue;
 use sea_orm::entity::prelude::*;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::table::{ActiveModel, Column, Entity, from_row, to_row};
 use crate::{Actor, Change, Draft, Event, JobKind, Origin, Result, Step, Topic, Transaction};
@@ -28,6 +28,7 @@ impl Transaction {
             undoable: proposal.description.undoable,
             state: State::Pending,
             consent: None,
+            endorser: None,
             decider: None,
             successor: None,
             ending: None,
@@ -73,18 +74,18 @@ impl Transaction {
         Ok(Some(change))
     }
 
+    /// Records an approval that is not enough by itself. The change stays pending.
+    pub async fn endorse(&mut self, actor: Actor, change: &Change, by: UserId) -> Result<()> {
+        let update = Entity::update_many().col_expr(Column::EndorserId, by.0.into());
+        update.filter(Column::Id.eq(change.id.0)).exec(&self.db).await?;
+        self.signal(Topic::Workspace(change.draft.workspace));
+        self.audit(actor, "change.endorsed", audit_detail(change)).await
+    }
+
     async fn entered_state(&mut self, actor: Actor, change: &Change) -> Result<()> {
         let Change { id, draft, state, .. } = change;
-        let detail = json!({
-            "change": id,
-            "tool": change.tool,
-            "source": draft.source,
-            "credential": draft.credential,
-            "digest": change.digest,
-            "consent": change.consent,
-        });
         let actor = Actor { workspace: Some(draft.workspace), ..actor };
-        self.audit(actor, &format!("change.{state}"), detail).await?;
+        self.audit(actor, &format!("change.{state}"), audit_detail(change)).await?;
         if let Some((thread, call)) = draft.call {
             self.send_input(thread, Event::Change { call, change: *id, state: *state }).await?;
         }
@@ -97,4 +98,15 @@ impl Transaction {
         self.signal(Topic::Workspace(draft.workspace));
         Ok(())
     }
+}
+
+fn audit_detail(change: &Change) -> Value {
+    json!({
+        "change": change.id,
+        "tool": change.tool,
+        "source": change.draft.source,
+        "credential": change.draft.credential,
+        "digest": change.digest,
+        "consent": change.consent,
+    })
 }

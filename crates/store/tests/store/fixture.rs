@@ -74,6 +74,7 @@ impl Fixture {
             credential: Credential::Workspace,
             mode: Mode::Ask,
             origin: Origin::Call,
+            authors: [self.owner.user].into(),
             hold: None,
             expires_at: self.store.now() + TimeDelta::minutes(30),
         };

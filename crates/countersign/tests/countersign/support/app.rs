@@ -4,9 +4,10 @@ use std::ops::Deref;
 use std::sync::Arc;
 
 use countersign::{Installation, Node, Parts};
-use countersign_gate::{Mode, Role, UserId};
+use countersign_gate::{Kind, Mode, Role, UserId};
 use countersign_redact::Secret;
 use countersign_store::{Actor, Clock, NewToken, Scope, Store};
+use countersign_testkit::guestbook::Guestbook;
 use countersign_testkit::model::{ScriptedModel, Turn};
 use countersign_testkit::store::{TestClock, new_postgres_database};
 use tokio::net::TcpListener;
@@ -59,6 +60,10 @@ impl TestApp {
         let url = format!("http://{}", listener.local_addr().unwrap());
         let ollama = model.url().to_owned();
         let mut node = Node::new(Parts {
+            kinds: countersign_connectors::kinds()
+                .into_iter()
+                .chain([Kind::of::<Guestbook>()])
+                .collect(),
             environment: Arc::new(move |name| (name == "OLLAMA_HOST").then(|| ollama.clone())),
             ..Parts::new(&installation, store, url.parse().unwrap()).unwrap()
         });
