@@ -4,8 +4,10 @@
 
 use std::fs::{self, File};
 use std::path::Path;
+use std::time::Duration;
 
 use anyhow::{Context, Result};
+use backon::{ConstantBuilder, Retryable};
 use countersign_store::{NodeId, Store};
 use serde::{Deserialize, Serialize};
 use url::Url;
@@ -38,7 +40,9 @@ impl Announcement {
     ) -> Result<Option<Self>> {
         let unwritable = || format!("Cannot write to the data folder {}", folder.display());
         let lock = File::create(folder.join(LOCK)).with_context(unwritable)?;
-        if lock.try_lock().is_err() {
+        // A command that looks for the server holds the lock for an instant.
+        let patience = ConstantBuilder::new().with_delay(Duration::from_millis(10));
+        if (async || lock.try_lock()).retry(patience).await.is_err() {
             return Ok(None);
         }
         // The lock was free, so the server that wrote these details is gone.

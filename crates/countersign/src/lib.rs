@@ -1,10 +1,15 @@
 //! Wires the crates together into a node, and is the command line.
 
 mod announcement;
+mod card;
+mod client;
 mod commands;
 mod installation;
+mod interruption;
 mod node;
+mod review;
 mod settings_file;
+mod terminal;
 
 pub use commands::Cli;
 pub use installation::Installation;

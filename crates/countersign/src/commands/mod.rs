@@ -1,21 +1,35 @@
+mod apply;
+mod ask;
+mod audit;
+mod changes;
+mod key;
 mod operator;
 mod serve;
 
+use std::ffi::OsString;
 use std::process::ExitCode;
+use std::str::FromStr;
 
 use anyhow::Result;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::error::ErrorKind::{DisplayHelp, DisplayVersion, InvalidSubcommand};
 use clap::{Parser, Subcommand};
+use strum::VariantNames;
 
 use crate::Installation;
+use crate::client::Client;
+use crate::terminal::report_error;
+
+const ENVIRONMENT: &str = "\
+With COUNTERSIGN_URL and COUNTERSIGN_TOKEN, ask, changes, apply and audit use that server.
+Without them they use the data folder, whether or not a server is running on it.";
 
 /// An AI agent for your work systems. It changes nothing without approval.
 #[derive(Parser)]
-#[command(name = "countersign", version)]
+#[command(name = "countersign", version, after_help = ENVIRONMENT, max_term_width = 100)]
 pub struct Cli {
     #[command(subcommand)]
-    command: Option<Command>,
-    #[command(flatten)]
-    serve: serve::Serve,
+    command: Command,
     #[command(flatten)]
     installation: Installation,
 }
@@ -26,23 +40,72 @@ enum Command {
     Serve(serve::Serve),
     /// Sign in to the web app as the owner
     Open,
+    /// Get one answer, and decide its changes at the prompt
+    Ask(ask::Ask),
+    /// List, approve, deny, edit and undo changes
+    Changes(changes::Changes),
+    /// Create or update the settings in a file, and test its sources
+    Apply(apply::Apply),
+    /// Check or export the audit log
+    #[command(subcommand)]
+    Audit(audit::Audit),
     /// Manage users, straight on the store
     #[command(subcommand)]
     User(operator::User),
     /// Manage tokens, straight on the store
     #[command(subcommand)]
     Token(operator::Token),
+    /// Rotate the encryption key, straight on the store
+    #[command(subcommand)]
+    Key(key::Key),
 }
 
 impl Cli {
-    pub async fn run(self) -> Result<ExitCode> {
-        let installation = &self.installation;
-        match self.command.unwrap_or(Command::Serve(self.serve)) {
-            Command::Serve(serve) => serve.run(installation).await?,
-            Command::Open => operator::open(installation).await?,
-            Command::User(user) => user.run(installation).await?,
-            Command::Token(token) => token.run(installation).await?,
-        }
-        Ok(ExitCode::SUCCESS)
+    /// Without a command, the arguments are those of `serve`.
+    pub fn from_arguments() -> Self {
+        Self::try_parse().unwrap_or_else(|error| {
+            let mut arguments: Vec<_> = std::env::args_os().collect();
+            let is_command = |it: &OsString| it.to_str().is_some_and(Command::has_subcommand);
+            let is_other = matches!(error.kind(), InvalidSubcommand | DisplayHelp | DisplayVersion);
+            if is_other || arguments.iter().any(is_command) {
+                error.exit();
+            }
+            arguments.insert(arguments.len().min(1), "serve".into());
+            Self::parse_from(arguments)
+        })
     }
+
+    pub async fn run(self) -> ExitCode {
+        self.command.run(&self.installation).await.unwrap_or_else(|error| {
+            report_error(&error);
+            ExitCode::FAILURE
+        })
+    }
+}
+
+impl Command {
+    async fn run(self, installation: &Installation) -> Result<ExitCode> {
+        let success = |()| ExitCode::SUCCESS;
+        match self {
+            Self::Serve(serve) => serve.run(installation).await.map(success),
+            Self::Open => operator::open(installation).await.map(success),
+            Self::Ask(ask) => Client::run(installation, async |client| ask.run(client).await).await,
+            Self::Changes(changes) => {
+                Client::run(installation, async |client| changes.run(client).await).await
+            }
+            Self::Apply(apply) => apply.run(installation).await,
+            Self::Audit(audit) => audit.run(installation).await,
+            Self::User(user) => user.run(installation).await.map(success),
+            Self::Key(key) => key.run(installation).await.map(success),
+            Self::Token(token) => token.run(installation).await.map(success),
+        }
+    }
+}
+
+/// Lists an enum's names in the help, and in the error for any other word.
+fn one_of<T>() -> impl TypedValueParser<Value = T>
+where
+    T: VariantNames + FromStr<Err = strum::ParseError> + Clone + Send + Sync + 'static,
+{
+    PossibleValuesParser::new(T::VARIANTS).try_map(|name| name.parse())
 }

@@ -1,20 +1,25 @@
 //! Commands for whoever can read the data folder. They work straight on the store.
 
+use std::io::IsTerminal;
+
 use anyhow::{Context, Result, bail, ensure};
 use countersign_gate::{Mode, Role};
 use countersign_server::sign_in_link;
 use countersign_store::{Actor, Clock, NewToken, Scope};
 
+use super::one_of;
 use crate::Installation;
 use crate::announcement::Running;
+use crate::terminal::{note, print_text};
 
 #[derive(clap::Subcommand)]
 pub(super) enum User {
     /// Add a user to the default workspace
     Add {
+        /// A name that no other user has
         name: String,
-        /// owner, admin, approver or member
-        #[arg(long)]
+        /// What they may do. Each role can do all that the one before it can
+        #[arg(long, value_parser = one_of::<Role>())]
         role: Role,
     },
 }
@@ -26,10 +31,11 @@ pub(super) enum Token {
         /// Whose token it is [default: the owner, who is made if there is none]
         #[arg(long, value_name = "NAME")]
         user: Option<String>,
+        /// Where it is accepted
         #[arg(long, default_value = "api", value_parser = ["api", "mcp"])]
         scope: String,
-        /// Caps whatever is done with the token: read-only, ask or auto
-        #[arg(long, default_value = "ask")]
+        /// Caps whatever is done with the token
+        #[arg(long, default_value = "ask", value_parser = one_of::<Mode>())]
         mode: Mode,
     },
 }
@@ -45,7 +51,7 @@ impl User {
         }
         transaction.add_user(Actor::OPERATOR, &name, role).await?;
         transaction.commit().await?;
-        println!("Added {name} as {role}.");
+        print_text(&format!("Added {name} as {role}.\n"))?;
         Ok(store.close().await?)
     }
 }
@@ -69,7 +75,7 @@ impl Token {
         let transaction = store.begin_audited().await?;
         let token = transaction.create_token(Actor::OPERATOR, new).await?;
         transaction.commit().await?;
-        println!("{}", token.expose());
+        print_text(&format!("{}\n", token.expose()))?;
         Ok(store.close().await?)
     }
 }
@@ -79,9 +85,10 @@ pub(super) async fn open(installation: &Installation) -> Result<()> {
     let running = Running::find(&installation.folder()?, &store)
         .context("No server is running on this data folder. Start one with `countersign serve`.")?;
     let workspace = store.default_workspace().await?.id;
-    println!(
-        "{}",
-        sign_in_link(&store, &running.url, workspace, store.ensure_owner().await?).await?
-    );
+    let link = sign_in_link(&store, &running.url, workspace, store.ensure_owner().await?).await?;
+    print_text(&format!("{link}\n"))?;
+    if std::io::stdout().is_terminal() && open::that_detached(&link).is_err() {
+        note("No browser could be started. Open the link yourself. It works once.");
+    }
     Ok(store.close().await?)
 }

@@ -10,7 +10,9 @@ use tokio::net::TcpListener;
 use url::Url;
 
 use crate::announcement::Announcement;
+use crate::interruption::interruption;
 use crate::settings_file::SettingsFile;
+use crate::terminal::print_text;
 use crate::{Installation, Node, Parts};
 
 #[derive(clap::Args)]
@@ -61,7 +63,7 @@ impl Server {
         adjust: impl FnOnce(&mut Parts),
         prepare: impl AsyncFnOnce(&App, UserId) -> Result<()>,
     ) -> Result<()> {
-        let interrupted = shutdown_signal()?;
+        let interrupted = interruption()?;
         let listener = bind(&self.listen).await?;
         let local_url = local_url(listener.local_addr()?)?;
         let url = self.public_url.unwrap_or_else(|| local_url.clone());
@@ -79,9 +81,9 @@ impl Server {
         node.run_conversations();
 
         let link = sign_in_link(&store, &url, store.default_workspace().await?.id, owner).await?;
-        println!(
-            "Countersign is running at {url}\nSign in with this link, which works once:\n\n  {link}\n"
-        );
+        print_text(&format!(
+            "Countersign is running at {url}\nSign in with this link, which works once:\n\n  {link}\n\n"
+        ))?;
         interrupted.await;
         node.stop().await
     }
@@ -97,7 +99,7 @@ async fn bind(address: &str) -> Result<TcpListener> {
 }
 
 /// Where a listener can be reached from this machine.
-pub(crate) fn local_url(mut address: SocketAddr) -> Result<Url> {
+fn local_url(mut address: SocketAddr) -> Result<Url> {
     if address.ip().is_unspecified() {
         address.set_ip(if address.is_ipv4() {
             Ipv4Addr::LOCALHOST.into()
@@ -106,23 +108,4 @@ pub(crate) fn local_url(mut address: SocketAddr) -> Result<Url> {
         });
     }
     Ok(format!("http://{address}").parse()?)
-}
-
-/// Listens from now on, so that a signal during start-up is not missed.
-#[cfg(unix)]
-fn shutdown_signal() -> Result<impl Future<Output = ()>> {
-    use tokio::signal::unix::{SignalKind, signal};
-    let (mut interrupt, mut terminate) =
-        (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
-    Ok(async move {
-        tokio::select! {
-            _ = interrupt.recv() => {}
-            _ = terminate.recv() => {}
-        }
-    })
-}
-
-#[cfg(not(unix))]
-fn shutdown_signal() -> Result<impl Future<Output = ()>> {
-    Ok(async { drop(tokio::signal::ctrl_c().await) })
 }

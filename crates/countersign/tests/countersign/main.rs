@@ -1,4 +1,5 @@
 #![cfg(test)]
 
 mod api;
+mod cli;
 mod support;

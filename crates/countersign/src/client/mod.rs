@@ -1,0 +1,119 @@
+//! Commands are clients of the API. This finds them a server, or stands in for one.
+
+mod api;
+mod changes;
+mod events;
+mod local;
+mod target;
+
+use std::process::ExitCode;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use countersign_gate::ThreadId;
+use serde::de::IgnoredAny;
+use serde_json::json;
+use tokio::time::timeout;
+
+use self::api::Address;
+pub(crate) use self::api::Api;
+use self::local::Local;
+pub(crate) use self::target::{Invocation, Target};
+use crate::interruption::interruption;
+use crate::terminal::{note, show};
+use crate::{Installation, Node};
+
+const INTERRUPTED: u8 = 130;
+/// How long an interrupted command waits for its run to stop.
+const STOP_TIME: Duration = Duration::from_secs(5);
+/// A shorter wait needs no explanation.
+const NOTICEABLE: Duration = Duration::from_secs(1);
+
+pub(crate) struct Client {
+    pub(crate) api: Api,
+    pub(crate) invocation: Invocation,
+    /// The conversation to stop if the command is interrupted.
+    pub(crate) following: Option<ThreadId>,
+    local: Option<Local>,
+}
+
+impl Client {
+    /// Runs a command, and tidies up however it ends.
+    pub(crate) async fn run(
+        installation: &Installation,
+        command: impl AsyncFnOnce(&mut Self) -> Result<ExitCode>,
+    ) -> Result<ExitCode> {
+        let interrupted = interruption()?;
+        let mut client = Self::connect(installation).await?;
+        let whole = async {
+            let status = command(&mut client).await;
+            let finished = client.finish_runs().await;
+            status.and_then(|status| finished.map(|()| status))
+        };
+        let ended = tokio::select! {
+            biased;
+            () = interrupted => None,
+            status = whole => Some(status),
+        };
+        let status = match ended {
+            Some(status) => status,
+            None => client.wind_up().await,
+        };
+        let closed = match client.local {
+            Some(local) => local.close().await,
+            None => Ok(()),
+        };
+        status.and_then(|status| closed.map(|()| status))
+    }
+
+    async fn connect(installation: &Installation) -> Result<Self> {
+        let (local, api) = match Target::from_environment()? {
+            Target::Server { url, token } => (None, Api::new(Address::Fixed(url), token)?),
+            Target::DataFolder { token } => {
+                let (local, api) = Local::open(installation, token).await?;
+                (Some(local), api)
+            }
+        };
+        Ok(Self { api, invocation: Invocation::new(installation), following: None, local })
+    }
+
+    /// Whether the server sees this machine's files.
+    pub(crate) fn is_local(&self) -> bool {
+        self.local.is_some()
+    }
+
+    /// Runs conversations in this process if no server is there to, and says whether it does.
+    pub(crate) fn run_conversations(&mut self) -> bool {
+        self.node().map(Node::run_conversations).is_some()
+    }
+
+    /// Waits until every run in this process has answered or is parked.
+    pub(crate) async fn finish_runs(&mut self) -> Result<()> {
+        let Some(node) = self.node() else { return Ok(()) };
+        let mut finished = std::pin::pin!(node.finish_runs());
+        if let Ok(outcome) = timeout(NOTICEABLE, &mut finished).await {
+            return outcome;
+        }
+        note("Waiting for the agent to finish. Ctrl-C leaves the rest for the next start.");
+        finished.await
+    }
+
+    fn node(&mut self) -> Option<&mut Node> {
+        self.local.as_mut()?.node.as_mut()
+    }
+
+    async fn wind_up(&mut self) -> Result<ExitCode> {
+        show([]);
+        if let Some(id) = self.following {
+            let (path, nothing) = (format!("/conversations/{id}/stop"), json!({}));
+            let stopped = timeout(STOP_TIME, self.api.post::<IgnoredAny>(&path, &nothing)).await;
+            stopped.context("The server does not answer, so the run may go on")??;
+            note("Stopped. Any change that was waiting is cancelled.");
+            if let Some(node) = self.node() {
+                // Other conversations may be running here too. The next start resumes them.
+                timeout(STOP_TIME, node.finish_runs()).await.unwrap_or(Ok(()))?;
+            }
+        }
+        Ok(ExitCode::from(INTERRUPTED))
+    }
+}

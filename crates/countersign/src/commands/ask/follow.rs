@@ -1,0 +1,211 @@
+//! Follows a run to its end, and attends to it whenever it waits for a person.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::pin::pin;
+
+use anyhow::{Context, Result};
+use countersign_agent::Notice;
+use countersign_gate::{CallId, ChangeId, State, ThreadId};
+use countersign_server::api::{Change, Conversation, Problem, Resume, StreamItem, Transient};
+use countersign_store::{CallStatus, Event, Reply, RunState};
+use futures::TryStreamExt;
+use futures::future::try_join_all;
+use reqwest::StatusCode;
+use tokio::time::timeout_at;
+
+use super::answer::Answer;
+use super::steps;
+use crate::card::{card, outcome};
+use crate::client::Client;
+use crate::review::review;
+use crate::terminal::prompt::{self, choice};
+use crate::terminal::style::STRONG;
+use crate::terminal::{note, print, show, span};
+
+pub(super) enum Ending {
+    Answered(String),
+    /// Changes are left for later.
+    Waiting,
+    Failed(String),
+}
+
+pub(super) struct Follower<'a> {
+    client: &'a Client,
+    conversation: ThreadId,
+    /// None if standard output is kept for JSON.
+    answer: Option<Answer>,
+    last_reply: String,
+    /// The tool of each call that has neither ended nor proposed a change.
+    calls: HashMap<CallId, String>,
+    proposed: BTreeSet<ChangeId>,
+    /// The changes whose outcome has been shown.
+    told: HashSet<ChangeId>,
+    /// The cap that the run has reached, until that is answered.
+    capped_at: Option<u32>,
+}
+
+impl<'a> Follower<'a> {
+    pub(super) fn new(client: &'a Client, conversation: ThreadId, json: bool) -> Self {
+        Self {
+            client,
+            conversation,
+            answer: (!json).then(Answer::default),
+            last_reply: String::new(),
+            calls: HashMap::new(),
+            proposed: BTreeSet::new(),
+            told: HashSet::new(),
+            capped_at: None,
+        }
+    }
+
+    pub(super) async fn follow(&mut self, after: i64) -> Result<Ending> {
+        let mut items = pin!(self.client.api.events(self.conversation, after));
+        loop {
+            let item = match self.answer.as_ref().and_then(Answer::held_until) {
+                Some(deadline) => timeout_at(deadline, items.try_next()).await,
+                None => Ok(items.try_next().await),
+            };
+            let Ok(item) = item else {
+                self.write(Answer::release)?;
+                continue;
+            };
+            let ending = match item?.context("The server's events ended.")? {
+                StreamItem::Stored(entry) => self.stored(entry.event).await?,
+                StreamItem::Transient(transient) => self.transient(transient)?,
+            };
+            if let Some(ending) = ending {
+                self.write(Answer::abandon)?;
+                return Ok(ending);
+            }
+        }
+    }
+
+    /// The changes that were proposed, as they are now.
+    pub(super) async fn changes(&self) -> Result<Vec<Change>> {
+        try_join_all(self.proposed.iter().map(|id| self.client.api.change(*id))).await
+    }
+
+    fn write(&mut self, action: impl FnOnce(&mut Answer) -> Result<()>) -> Result<()> {
+        self.answer.as_mut().map_or(Ok(()), action)
+    }
+
+    fn transient(&mut self, transient: Transient) -> Result<Option<Ending>> {
+        match transient {
+            Transient::Delta { reply, text, first } => {
+                self.write(|it| it.add(reply, text, first))?
+            }
+            Transient::Notice { notice: Some(Notice::Retrying(reason)) } => {
+                self.write(Answer::abandon)?;
+                note(format!("Asking the model again. {reason}"));
+            }
+            Transient::Notice { notice: Some(Notice::Stalled(reason)) } => {
+                return Ok(Some(Ending::Failed(reason)));
+            }
+            Transient::Notice { notice: None } | Transient::Synced => {}
+        }
+        Ok(None)
+    }
+
+    async fn stored(&mut self, event: Event) -> Result<Option<Ending>> {
+        match event {
+            Event::Reply(reply) => self.reply(reply)?,
+            Event::Result { call, status, text, .. } => {
+                let failed = matches!(status, CallStatus::Failed | CallStatus::Refused);
+                if let Some(tool) = self.calls.remove(&call).filter(|_| failed) {
+                    steps::failed(&tool, &text);
+                }
+            }
+            Event::Change { call, change, state } => {
+                self.calls.remove(&call);
+                self.change(change, state).await?;
+            }
+            Event::Capped { iterations } => self.capped_at = Some(iterations),
+            Event::Failed { reason, .. } => return Ok(Some(Ending::Failed(reason.into()))),
+            Event::Stopped { .. } => {
+                return Ok(Some(Ending::Failed("The run was stopped.".into())));
+            }
+            Event::State { state: RunState::Waiting } => return self.attend().await,
+            Event::State { state: RunState::Idle } => {
+                return Ok(Some(Ending::Answered(self.last_reply.clone())));
+            }
+            Event::State { state: RunState::Running }
+            | Event::Message { .. }
+            | Event::Resumed { .. }
+            | Event::Stop => {}
+        }
+        Ok(None)
+    }
+
+    fn reply(&mut self, reply: Reply) -> Result<()> {
+        self.write(|answer| answer.complete(&reply))?;
+        for call in reply.calls {
+            steps::started(&call);
+            self.calls.insert(call.id, call.tool);
+        }
+        self.last_reply = reply.text;
+        Ok(())
+    }
+
+    /// Tells of a change that ended without this person: by Auto, a grant, or a decision elsewhere.
+    async fn change(&mut self, id: ChangeId, state: State) -> Result<()> {
+        self.proposed.insert(id);
+        if !state.is_open() && state != State::Superseded && self.told.insert(id) {
+            show(outcome(&self.client.api.change(id).await?, &self.client.invocation));
+        }
+        Ok(())
+    }
+
+    /// Deals with one thing. Whatever is decided wakes the run, which says so if it waits again.
+    async fn attend(&mut self) -> Result<Option<Ending>> {
+        let path = format!("/changes?state=pending&conversation={}", self.conversation);
+        let mut waiting: Vec<Change> = self.client.api.all(&path).await?;
+        waiting.sort_by_key(|change| (!change.can.approve, change.head.id));
+        self.proposed.extend(waiting.iter().map(|change| change.head.id));
+        if waiting.is_empty() {
+            self.attend_to_cap().await?;
+            return Ok(None);
+        }
+        if prompt::is_possible() {
+            let change = review(self.client, waiting.remove(0)).await?;
+            self.told.insert(change.head.id);
+            self.proposed.insert(change.head.id);
+            if change.head.state != State::Pending {
+                return Ok(None);
+            }
+        }
+        self.leave(&waiting)?;
+        Ok(Some(Ending::Waiting))
+    }
+
+    fn leave(&self, waiting: &[Change]) -> Result<()> {
+        for change in waiting.iter().filter(|_| self.answer.is_some()) {
+            print([])?;
+            print(card(change))?;
+            print(outcome(change, &self.client.invocation))?;
+        }
+        Ok(())
+    }
+
+    async fn attend_to_cap(&mut self) -> Result<()> {
+        let Some(cap) = self.capped_at.take() else { return Ok(()) };
+        let used = format!("The agent has reached its cap of iterations ({cap}).");
+        let more = if prompt::is_possible() {
+            show([span(STRONG, used)]);
+            let choices = [choice('c', "continue", true), choice('s', "stop here", false)];
+            prompt::choose(&choices).await?.unwrap_or(false)
+        } else {
+            note(format!("{used} It answers with what it has. --max-iterations gives it more."));
+            false
+        };
+        let resume = Resume { more: Some(more) };
+        let path = format!("/conversations/{}/continue", self.conversation);
+        match self.client.api.post::<Conversation>(&path, &resume).await {
+            Err(error) if !was_answered_elsewhere(&error) => Err(error),
+            _ => Ok(()),
+        }
+    }
+}
+
+fn was_answered_elsewhere(error: &anyhow::Error) -> bool {
+    error.downcast_ref::<Problem>().is_some_and(|problem| problem.status == StatusCode::CONFLICT)
+}

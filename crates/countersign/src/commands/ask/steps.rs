@@ -1,0 +1,36 @@
+//! The agent's tool calls, a quiet line each.
+
+use countersign_store::Call;
+use serde_json::Value;
+
+use crate::terminal::style::{BAD, QUIET};
+use crate::terminal::{Sheet, show, span};
+
+const GIST_CHARS: usize = 60;
+
+pub(super) fn started(call: &Call) {
+    let arguments = call.arguments.as_object().into_iter().flatten();
+    let subject =
+        arguments.filter(|(name, _)| *name != "source").find_map(|(_, value)| text(value));
+    let gist = gist(subject.unwrap_or_default());
+    show([span(QUIET, format!("· {} {gist}", call.tool))]);
+}
+
+pub(super) fn failed(tool: &str, reason: &str) {
+    let reason = reason.lines().next().unwrap_or_default();
+    let mut sheet = Sheet::default();
+    sheet.item([span(BAD, "✗ ")], [span(QUIET, format!("{tool}: {reason}"))]);
+    show(sheet);
+}
+
+fn text(value: &Value) -> Option<&str> {
+    value.as_str().or_else(|| value.get(0)?.as_str())
+}
+
+fn gist(text: &str) -> String {
+    let line = text.split_whitespace().collect::<Vec<_>>().join(" ");
+    match line.char_indices().nth(GIST_CHARS) {
+        Some((end, _)) => format!("{}…", &line[..end]),
+        None => line,
+    }
+}
