@@ -20,8 +20,13 @@ const precompress: Plugin = {
 export default defineConfig({
   plugins: [react(), tailwindcss(), precompress],
   resolve: { tsconfigPaths: true },
-  // The content security policy allows no inlined fonts.
-  build: { assetsInlineLimit: 0, reportCompressedSize: false },
+  build: {
+    // The content security policy allows no inlined fonts.
+    assetsInlineLimit: 0,
+    // A browser test keeps the budget for the first load.
+    chunkSizeWarningLimit: Infinity,
+    reportCompressedSize: false,
+  },
   server: {
     host: "127.0.0.1",
     proxy: { "/api": { target: process.env.COUNTERSIGN_URL ?? "http://127.0.0.1:7420" } },

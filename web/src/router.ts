@@ -3,13 +3,13 @@ import { changesRoutes } from "./changes/routes";
 import { chatRoutes } from "./chat/routes";
 import { settingsRoutes } from "./settings/routes";
 import { ErrorPage, NotFoundPage } from "./shell/error-pages";
-import { appRoute, rootRoute } from "./shell/routes";
+import { appRoute, notFoundRoute, rootRoute } from "./shell/routes";
 import { signInRoute } from "./sign-in/routes";
 
 export const router = createRouter({
   routeTree: rootRoute.addChildren([
     signInRoute,
-    appRoute.addChildren([...chatRoutes, ...changesRoutes, ...settingsRoutes]),
+    appRoute.addChildren([...chatRoutes, ...changesRoutes, ...settingsRoutes, notFoundRoute]),
   ]),
   defaultPreload: "intent",
   defaultErrorComponent: ErrorPage,

@@ -7,6 +7,8 @@ export interface Turn {
   calls?: { tool: string; arguments: object }[];
   /** Streams the text, and then waits for `release`. */
   held?: boolean;
+  /** Waits this long before each word, for benchmarks. */
+  word_ms?: number;
   /** Answers with this HTTP error instead. */
   failure?: { status: number; message: string; retry_after?: number };
 }

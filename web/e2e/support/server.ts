@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import createClient from "openapi-fetch";
-import type { paths } from "@/api/schema";
+import type { paths } from "../../generated/api";
 import { launch, programPath } from "./program";
 
 /** Starts a real server, whose data and working folder are in `scratch`. */

@@ -2,6 +2,7 @@ import { createRootRoute, createRoute, redirect } from "@tanstack/react-router";
 import { hasStatus } from "@/api/client";
 import { queryClient } from "@/api/query-client";
 import { sessionQuery } from "@/api/workspace";
+import { NotFoundPage } from "./error-pages";
 import { Shell } from "./shell";
 
 export const rootRoute = createRootRoute();
@@ -18,4 +19,10 @@ export const appRoute = createRoute({
       throw hasStatus(error, 401) ? redirect({ to: "/sign-in" }) : error;
     }
   },
+});
+
+export const notFoundRoute = createRoute({
+  getParentRoute: () => appRoute,
+  path: "$",
+  component: NotFoundPage,
 });

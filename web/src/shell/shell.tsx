@@ -52,7 +52,9 @@ function SidebarDrawer({ pending }: { pending: number }) {
     <Dialog.Root open={open} onOpenChange={setOpen}>
       <span className="relative -ml-1.5 flex md:hidden">
         <Dialog.Trigger render={<IconButton icon={PanelLeft} label="Open the sidebar" />} />
-        {pending > 0 && <span className="absolute top-1 right-1 size-2 rounded-full bg-waiting" />}
+        {pending > 0 && (
+          <span className="absolute top-1 right-1 size-2 rounded-full bg-waiting-dot" />
+        )}
       </span>
       <Dialog.Portal>
         <Backdrop />

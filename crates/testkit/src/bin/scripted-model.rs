@@ -4,6 +4,7 @@
 use std::io;
 use std::mem;
 use std::sync::Arc;
+use std::time::Duration;
 
 use axum::extract::{DefaultBodyLimit, State};
 use axum::routing::{get, post};
@@ -26,6 +27,7 @@ struct Line {
     text: String,
     calls: Vec<Call>,
     held: bool,
+    word_ms: Option<u64>,
     failure: Option<Failure>,
 }
 
@@ -52,6 +54,9 @@ impl Line {
         let mut turn = says(self.text);
         for Call { tool, arguments } in self.calls {
             turn = turn.and_calls(&tool, arguments);
+        }
+        if let Some(word_ms) = self.word_ms {
+            turn = turn.paced(Duration::from_millis(word_ms));
         }
         if self.held { turn.held(latch) } else { turn }
     }

@@ -90,6 +90,12 @@ fn deliver(turn: Turn, dialect: Dialect, open: watch::Receiver<()>) -> Response 
         drop(open);
         stream::iter(closing)
     };
-    let frames = stream::iter(opening).map(Ok).chain(stream::once(closing).flatten());
+    let opening = stream::iter(opening).then(move |frame| async move {
+        if let Some(pace) = turn.pace {
+            tokio::time::sleep(pace).await;
+        }
+        Ok(frame)
+    });
+    let frames = opening.chain(stream::once(closing).flatten());
     ([(header::CONTENT_TYPE, dialect.content_type())], Body::from_stream(frames)).into_response()
 }

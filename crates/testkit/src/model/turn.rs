@@ -1,5 +1,7 @@
 //! What the scripted model does with one request.
 
+use std::time::Duration;
+
 use serde_json::Value;
 use tokio::sync::watch;
 
@@ -10,6 +12,7 @@ pub struct Turn {
     pub(super) signature: Option<String>,
     pub(super) out_of_tokens: bool,
     pub(super) latch: Option<Latch>,
+    pub(super) pace: Option<Duration>,
     pub(super) delivery: Delivery,
 }
 
@@ -89,6 +92,11 @@ impl Turn {
     /// Streams the text, then waits for the latch before the calls and the ending.
     pub fn held(self, latch: &Latch) -> Self {
         Self { latch: Some(latch.clone()), ..self }
+    }
+
+    /// Waits this long before each word, for benchmarks.
+    pub fn paced(self, pace: Duration) -> Self {
+        Self { pace: Some(pace), ..self }
     }
 
     /// Sets the `Retry-After` of a turn that [`fails`].

@@ -55,7 +55,7 @@ export function Composer(props: ComposerProps) {
   }
 
   return (
-    <div className="mx-auto flex w-full max-w-3xl shrink-0 flex-col gap-2 px-3 pb-2 md:px-6">
+    <Column>
       {children}
       {send.error && (
         <Callout role="alert" tone="failed">
@@ -64,7 +64,7 @@ export function Composer(props: ComposerProps) {
       )}
       <div
         className={clsx(
-          "relative rounded-xl border border-line-strong bg-raised shadow-card transition-colors has-[textarea:focus]:border-faint",
+          "relative rounded-xl border border-line-strong bg-raised shadow-card transition-colors has-[textarea:focus]:border-accent-ink/60",
           dragging && "border-accent",
         )}
       >
@@ -102,6 +102,15 @@ export function Composer(props: ComposerProps) {
         )}
       </div>
       <ModeLimits choices={choices} />
+    </Column>
+  );
+}
+
+/** Leaves the same room for a scrollbar as the messages do, so that their edges line up. */
+function Column({ children }: { children: ReactNode }) {
+  return (
+    <div className="shrink-0 overflow-hidden md:[scrollbar-gutter:stable_both-edges]">
+      <div className="mx-auto flex max-w-3xl flex-col gap-2 px-4 pb-2 md:px-8">{children}</div>
     </div>
   );
 }

@@ -51,7 +51,7 @@ export function ModePicker({ choices, onChange }: ModePickerProps) {
   );
 
   return (
-    <Menu trigger={trigger} side="top" className="w-80">
+    <Menu trigger={trigger} side="top" className="w-88">
       <MenuChoices label="Mode" value={choices.mode} onChange={onChange}>
         {(Object.keys(MODES) as Mode[]).map((mode) => (
           <MenuChoice key={mode} value={mode} label={MODE_LABELS[mode]} icon={MODES[mode].icon}>

@@ -69,7 +69,7 @@ const Row = memo(({ conversation }: { conversation: Schemas["ConversationSummary
       <span className="flex-1 truncate">{titleOf(conversation)}</span>
       {conversation.state === "running" && <Spinner className="size-3 text-muted" />}
       {conversation.state === "waiting" && (
-        <span className="mx-0.5 size-2 shrink-0 rounded-full bg-waiting" />
+        <span className="mx-0.5 size-2 shrink-0 rounded-full bg-waiting-dot" />
       )}
       {conversation.state !== "idle" && <span className="sr-only">({conversation.state})</span>}
     </Link>

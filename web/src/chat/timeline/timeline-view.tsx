@@ -6,7 +6,7 @@ import { Message } from "./message";
 import { Note } from "./note";
 import { ReplyText } from "./reply-text";
 import { Step } from "./step";
-import type { Block, Timeline } from "./timeline";
+import { awaitsDecision, type Block, type Timeline } from "./timeline";
 import { useEarlier } from "./use-earlier";
 import { useFollowBottom } from "./use-follow-bottom";
 
@@ -32,7 +32,7 @@ export function TimelineView({ conversation, timeline, ref }: TimelineViewProps)
         aria-label="Messages"
         // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
         tabIndex={0}
-        className="relative h-full overflow-y-auto -outline-offset-2 [scrollbar-gutter:stable_both-edges]"
+        className="relative h-full overflow-y-auto -outline-offset-2 md:[scrollbar-gutter:stable_both-edges]"
       >
         <div ref={content} className="mx-auto flex max-w-3xl flex-col px-4 pt-2 pb-4 md:px-8">
           {hidden > 0 && (
@@ -51,14 +51,17 @@ export function TimelineView({ conversation, timeline, ref }: TimelineViewProps)
           <Activity timeline={timeline} />
         </div>
       </section>
-      {away && (
-        <IconButton
-          variant="secondary"
-          icon={ArrowDown}
-          label="Jump to the latest"
-          onClick={toBottom}
-          className="absolute bottom-3 left-1/2 -translate-x-1/2"
-        />
+      {/* It would cover a waiting card's buttons. */}
+      {away && !timeline.blocks.some(awaitsDecision) && (
+        <div className="pointer-events-none absolute inset-x-4 bottom-0 flex justify-center bg-linear-to-t from-surface pb-3">
+          <IconButton
+            variant="secondary"
+            icon={ArrowDown}
+            label="Jump to the latest"
+            onClick={toBottom}
+            className="pointer-events-auto"
+          />
+        </div>
       )}
     </div>
   );

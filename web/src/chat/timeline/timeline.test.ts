@@ -42,7 +42,18 @@ test("a new connection repeats no text", () => {
 test("a retry voids the text so far", () => {
   const retrying: StreamItem = { type: "notice", notice: { kind: "retrying", reason: "Busy." } };
   expect(shown(delta("a", "Hel", true), retrying)).toEqual([]);
-  expect(shown(delta("a", "Hel", true), delta("b", "Hi", true))).toEqual(["Hi"]);
+});
+
+test("so does an attempt that failed unseen", () => {
+  const [lost, next] = [delta("a", "Hel", true), delta("b", "Hi", true)];
+  expect(shown(lost, { type: "synced" }, next)).toEqual(["Hi"]);
+  expect(shown(lost, next, reply("b", 0, "Hi."))).toEqual(["Hi."]);
+});
+
+test("a reply stays in view when the next one streams before it is stored", () => {
+  const both = [delta("a", "One", true), delta("b", "Two", true)];
+  expect(shown(...both)).toEqual(["One", "Two"]);
+  expect(shown(...both, reply("a", 0, "One."))).toEqual(["One.", "Two"]);
 });
 
 test("a message sent during a reply stays after it, live and after a reload", () => {

@@ -49,25 +49,27 @@ export interface Timeline {
   seq: number;
   /** Whether the history has arrived. */
   synced: boolean;
+  /** Whether no text has come on this connection. Its first voids any from an earlier one. */
+  fresh: boolean;
   state: Schemas["RunState"];
   /** The key of the cap or failure that waits for the person's choice. */
   pause?: string;
   notice?: Schemas["Notice"] | null;
 }
 
-export const EMPTY: Timeline = { blocks: [], seq: 0, synced: false, state: "idle" };
+export const EMPTY: Timeline = { blocks: [], seq: 0, synced: false, fresh: true, state: "idle" };
 
 /** Blocks that the item leaves alone keep their identity, and so are not drawn again. */
 export function advance(timeline: Timeline, item: StreamItem): Timeline {
   const seq = "seq" in item ? item.seq : timeline.seq;
-  return { ...timeline, seq, ...effectOf(item, timeline.blocks, `event-${seq}`) };
+  return { ...timeline, seq, ...effectOf(item, timeline, `event-${seq}`) };
 }
 
 export function awaitsDecision(block: Block) {
   return block.kind === "step" && block.change?.state === "pending";
 }
 
-function effectOf(item: StreamItem, blocks: Block[], key: string): Partial<Timeline> {
+function effectOf(item: StreamItem, { blocks, fresh }: Timeline, key: string): Partial<Timeline> {
   switch (item.type) {
     case "message": {
       const { seq, text, attachments } = item;
@@ -75,7 +77,10 @@ function effectOf(item: StreamItem, blocks: Block[], key: string): Partial<Timel
       return { blocks: [...blocks, message], pause: undefined };
     }
     case "delta":
-      return { blocks: withDelta(blocks, item) };
+      return {
+        blocks: withDelta(fresh ? withoutStreaming(blocks, item.reply) : blocks, item),
+        fresh: false,
+      };
     case "reply":
       return { blocks: withReply(blocks, item), pause: undefined };
     case "result": {
@@ -110,27 +115,29 @@ function effectOf(item: StreamItem, blocks: Block[], key: string): Partial<Timel
         : { notice: item.notice };
     case "synced":
       // A new connection repeats the notice if it still holds.
-      return { synced: true, notice: null };
+      return { synced: true, fresh: true, notice: null };
   }
 }
 
-function withoutStreaming(blocks: Block[]) {
-  return blocks.filter((block) => !(block.kind === "text" && block.streaming));
+function isStreaming(block: Block) {
+  return block.kind === "text" && block.streaming;
+}
+
+function withoutStreaming(blocks: Block[], kept?: string) {
+  return blocks.filter((block) => !isStreaming(block) || block.key === kept);
 }
 
 function withNote(blocks: Block[], note: NoteBlock) {
   return { blocks: [...withoutStreaming(blocks), note] };
 }
 
+/** The next reply can start to stream before the last one is stored, so there may be two. */
 function withDelta(blocks: Block[], delta: Extract<StreamItem, { type: "delta" }>): Block[] {
   const { reply: key, text, first } = delta;
   const index = blocks.findLastIndex((block) => block.key === key);
   const block = blocks[index];
   if (block?.kind !== "text") {
-    return [
-      ...withoutStreaming(blocks),
-      { kind: "text", key, text, streaming: true, final: false },
-    ];
+    return [...blocks, { kind: "text", key, text, streaming: true, final: false }];
   }
   if (!block.streaming) return blocks;
   return blocks.with(index, { ...block, text: first ? text : block.text + text });
@@ -142,9 +149,11 @@ function withReply(blocks: Block[], { id, text, cut, calls, heard }: ReplyEvent)
   if (text.trim()) {
     added.unshift({ kind: "text", key: id, text, streaming: false, final: !calls.length, cut });
   }
-  const others = blocks.filter((block) => block.key !== id);
+  // Text that streamed before its own was an attempt that failed.
+  const own = blocks.findLastIndex((block) => block.key === id);
+  const others = blocks.filter((block, index) => index > own || !isStreaming(block));
   const isLater = (block: Block) =>
-    block.kind === "message" ? block.seq > heard : block.kind === "text" && block.streaming;
+    block.kind === "message" ? block.seq > heard : isStreaming(block);
   return others.toSpliced(others.findLastIndex((block) => !isLater(block)) + 1, 0, ...added);
 }
 

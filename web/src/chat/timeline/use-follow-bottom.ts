@@ -1,6 +1,16 @@
 import { useCallback, useLayoutEffect, useRef, useState } from "react";
 
 const NEAR_PIXELS = 24;
+const CARD_MARGIN_PIXELS = 12;
+
+/** A waiting card is read from its first sentence, so following never scrolls past that. */
+function topOfNextCard(view: HTMLElement) {
+  const viewTop = view.getBoundingClientRect().top;
+  const distance = [...view.querySelectorAll("[data-pending-change]")]
+    .map((card) => card.getBoundingClientRect().top - viewTop)
+    .find((distance) => distance >= 0);
+  return view.scrollTop + (distance ?? Infinity) - CARD_MARGIN_PIXELS;
+}
 
 /** Keeps the end of a growing list in view, but only while the person is there. */
 export function useFollowBottom() {
@@ -24,7 +34,13 @@ export function useFollowBottom() {
       setAway(!following.current && gap >= NEAR_PIXELS);
     };
     const keepUp = () => {
-      if (following.current) view.scrollTop = view.scrollHeight;
+      if (following.current) {
+        const bottom = view.scrollHeight - view.clientHeight;
+        const target = Math.min(bottom, topOfNextCard(view));
+        view.scrollTop = target;
+        following.current = target === bottom;
+        lastTop = view.scrollTop;
+      }
       notePosition();
     };
     // What the person unfolds should open downwards, under their pointer.
