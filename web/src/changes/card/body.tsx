@@ -1,0 +1,124 @@
+// The part of a card that needs its plan. It is loaded on demand, with the diffs and the editor.
+
+import { useQuery } from "@tanstack/react-query";
+import { useState } from "react";
+import { api } from "@/api/client";
+import { useSession } from "@/api/workspace";
+import { Loaded } from "@/ui/states";
+import { Editor } from "../editor/editor";
+import { byId, type Change, planQuery, type Standing } from "../queries";
+import { Time } from "../time";
+import type { Action } from "../use-action";
+import { Arguments } from "./arguments";
+import { Choices, Denial, Grant, type Panel } from "./choices";
+import { Countdown, UNANSWERED, useCountdown } from "./countdown";
+import { Effects } from "./effects";
+import { type CardRef, useTakeFocus } from "./focus";
+import { Footer } from "./footer";
+import { Refusal } from "./refusal";
+import { useKeys, useSettled } from "./use-keys";
+
+interface BodyProps {
+  change: Standing;
+  card: CardRef;
+  inChat: boolean;
+  autoFocus: boolean;
+  decide: Action;
+  editing: boolean;
+  onEditing: (editing: boolean) => void;
+  onEdited: (edit: Change) => void;
+}
+
+export default function Body(props: BodyProps) {
+  const plan = useQuery(planQuery(props.change.id));
+  return <Loaded query={plan}>{(plan) => <LoadedBody plan={plan} {...props} />}</Loaded>;
+}
+
+function LoadedBody(props: BodyProps & { plan: Change }) {
+  const { change, plan, card, inChat, autoFocus, decide, editing, onEditing, onEdited } = props;
+  const { id, can } = change;
+  const pending = change.state === "pending";
+  const [question, setQuestion] = useState<"deny" | "grant">();
+  const settled = useSettled();
+  useTakeFocus(card, autoFocus, pending);
+
+  function open(panel?: Panel) {
+    // The focused button is about to go.
+    card.current?.focus({ preventScroll: true });
+    onEditing(panel === "edit");
+    setQuestion(panel === "edit" ? undefined : panel);
+  }
+
+  function approve(allow_for_conversation = false) {
+    open();
+    // The digest is that of the plan on the screen.
+    const body = { digest: plan.digest, allow_for_conversation };
+    decide.mutate(() => api.POST("/changes/{id}/approve", { ...byId(id), body }));
+  }
+
+  function deny(reason: string) {
+    decide.mutate(() => api.POST("/changes/{id}/deny", { ...byId(id), body: { reason } }));
+  }
+
+  const choosing = pending && !editing && !question && !decide.isPending;
+  const ifAble = (able: boolean, act: () => void) => (choosing && able ? act : undefined);
+  const entersNow = useKeys(card, {
+    enter: ifAble(can.approve, approve),
+    escape: ifAble(can.deny, () => open("deny")),
+    e: ifAble(can.edit, () => open("edit")),
+    a: ifAble(can.approve && !can.no_grant_because, () => open("grant")),
+  });
+
+  const counts = useSession().user.id === change.asker.id && inChat && can.approve;
+  const held = pending && (editing || question === "deny");
+  const left = useCountdown(id, counts && !decide.isPending, held, () => deny(UNANSWERED));
+  const deadline = counts ? (
+    <Countdown left={left} held={held} />
+  ) : (
+    pending && (
+      <>
+        Expires <Time at={change.expires_at} />
+      </>
+    )
+  );
+
+  if (editing) {
+    return <Editor plan={plan} aside={deadline} onSaved={onEdited} onCancel={() => open()} />;
+  }
+  return (
+    <>
+      <div className="space-y-3 px-4 pb-4">
+        <Effects plan={plan} />
+        <Arguments value={plan.arguments} />
+      </div>
+      {pending && (
+        <Footer aside={deadline}>
+          <Refusal error={decide.error} />
+          {question === "deny" && (
+            <Denial
+              verb={can.approve ? "Deny" : "Withdraw"}
+              onDeny={(reason) => {
+                open();
+                deny(reason);
+              }}
+              onBack={() => open()}
+            />
+          )}
+          {question === "grant" && (
+            <Grant source={change.source} onGrant={() => approve(true)} onBack={() => open()} />
+          )}
+          {!question && (
+            <Choices
+              change={change}
+              settled={settled}
+              entersNow={entersNow}
+              busy={decide.isPending}
+              onApprove={approve}
+              onOpen={open}
+            />
+          )}
+        </Footer>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,183 @@
+// The buttons of a waiting card, and the two that ask a question first.
+
+import clsx from "clsx";
+import { Check, Clock } from "lucide-react";
+import { type KeyboardEvent, type MouseEvent, type ReactNode, useId, useState } from "react";
+import { Button } from "@/ui/button";
+import { Callout } from "@/ui/callout";
+import { Field, Input } from "@/ui/field";
+import { Kbd } from "@/ui/kbd";
+import type { Standing } from "../queries";
+import { Visible } from "../visible";
+import { useSettled } from "./use-keys";
+
+export type Panel = "deny" | "edit" | "grant";
+
+/** The second click of a double click may land on a card that has just moved under the pointer. */
+function onSingleClick(act: () => void) {
+  return (event: MouseEvent) => event.detail <= 1 && act();
+}
+
+interface ChoicesProps {
+  change: Standing;
+  /** Whether the card has been in view long enough to be approved. */
+  settled: boolean;
+  entersNow: boolean;
+  busy: boolean;
+  onApprove: () => void;
+  onOpen: (panel: Panel) => void;
+}
+
+export function Choices({ change, settled, entersNow, busy, onApprove, onOpen }: ChoicesProps) {
+  const { can, credential } = change;
+  const reason = useId();
+  return (
+    <>
+      {can.approve ? (
+        <Button
+          variant="primary"
+          icon={Check}
+          aria-keyshortcuts={entersNow ? "Enter" : undefined}
+          disabled={!settled}
+          focusableWhenDisabled
+          busy={busy}
+          onClick={onSingleClick(onApprove)}
+        >
+          Allow once
+          <span className={clsx("contents", !entersNow && "*:opacity-35")}>
+            <Kbd>Enter</Kbd>
+          </span>
+        </Button>
+      ) : (
+        <p className="mr-2 flex items-center gap-2 font-medium">
+          <Clock className="text-waiting" />
+          <span>
+            Waiting for{" "}
+            {credential.type === "workspace" ? "an approver" : <Visible text={change.asker.name} />}
+          </span>
+        </p>
+      )}
+      {can.deny && (
+        <Button aria-keyshortcuts="Escape" disabled={busy} onClick={() => onOpen("deny")}>
+          {can.approve ? "Deny" : "Withdraw"} <Hint>Esc</Hint>
+        </Button>
+      )}
+      {can.edit && (
+        <Button aria-keyshortcuts="E" disabled={busy} onClick={() => onOpen("edit")}>
+          Edit <Hint>E</Hint>
+        </Button>
+      )}
+      {can.approve && (
+        <Button
+          aria-keyshortcuts="A"
+          aria-describedby={can.no_grant_because ? reason : undefined}
+          disabled={busy || Boolean(can.no_grant_because)}
+          focusableWhenDisabled
+          onClick={() => onOpen("grant")}
+        >
+          Allow for this conversation {!can.no_grant_because && <Hint>A</Hint>}
+        </Button>
+      )}
+      {can.approve && can.no_grant_because && (
+        <p id={reason} className="order-last basis-full text-muted text-xs">
+          Only once: {can.no_grant_because}
+        </p>
+      )}
+    </>
+  );
+}
+
+/** Lit only on the card that the key would act on. */
+function Hint({ children }: { children: ReactNode }) {
+  return (
+    <span className="contents *:opacity-35 group-focus-within/card:*:opacity-100">
+      <Kbd>{children}</Kbd>
+    </span>
+  );
+}
+
+/** Esc goes back. A key that is still held from the step before does nothing. */
+export function backOnEscape(onBack: () => void) {
+  return (event: KeyboardEvent) => {
+    if (event.key === "Escape" && !event.repeat && !event.nativeEvent.isComposing) onBack();
+  };
+}
+
+interface DenialProps {
+  verb: string;
+  onDeny: (reason: string) => void;
+  onBack: () => void;
+}
+
+export function Denial({ verb, onDeny, onBack }: DenialProps) {
+  const [reason, setReason] = useState("");
+  return (
+    <form
+      className="flex basis-full flex-wrap items-end gap-2"
+      onKeyDown={(event) => {
+        if (event.repeat && event.key === "Enter") event.preventDefault();
+        backOnEscape(onBack)(event);
+      }}
+      onSubmit={(event) => {
+        event.preventDefault();
+        onDeny(reason);
+      }}
+    >
+      <Field label="Reason (optional)" className="grow basis-60">
+        <Input
+          autoFocus
+          autoComplete="off"
+          placeholder="Tell the agent what to do instead"
+          value={reason}
+          onChange={(event) => setReason(event.target.value)}
+        />
+      </Field>
+      <Button type="submit" variant="danger">
+        {verb} <Kbd>Enter</Kbd>
+      </Button>
+      <Back onClick={onBack} />
+    </form>
+  );
+}
+
+interface GrantProps {
+  source: string;
+  onGrant: () => void;
+  onBack: () => void;
+}
+
+export function Grant({ source, onGrant, onBack }: GrantProps) {
+  const caution = useId();
+  const settled = useSettled();
+  return (
+    <fieldset className="flex min-w-0 basis-full flex-wrap gap-2" onKeyDown={backOnEscape(onBack)}>
+      <Callout id={caution} tone="waiting" className="basis-full">
+        This allows this change, and every further change to{" "}
+        <strong className="font-semibold">
+          <Visible text={source} />
+        </strong>{" "}
+        in this conversation, including those that are waiting now. They run without being shown to
+        you first.
+      </Callout>
+      <Button
+        autoFocus
+        variant="primary"
+        aria-describedby={caution}
+        disabled={!settled}
+        focusableWhenDisabled
+        onClick={onSingleClick(onGrant)}
+      >
+        Allow for this conversation <Kbd>Enter</Kbd>
+      </Button>
+      <Back onClick={onBack} />
+    </fieldset>
+  );
+}
+
+function Back({ onClick }: { onClick: () => void }) {
+  return (
+    <Button aria-keyshortcuts="Escape" onClick={onClick}>
+      Back <Kbd>Esc</Kbd>
+    </Button>
+  );
+}

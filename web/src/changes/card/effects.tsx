@@ -1,0 +1,42 @@
+import { TriangleAlert, Undo2 } from "lucide-react";
+import { memo } from "react";
+import type { Schemas } from "@/api/client";
+import { Callout } from "@/ui/callout";
+import { FieldsDiff } from "../diff/fields-diff";
+import { RowsDiff } from "../diff/rows-diff";
+import { TextDiff } from "../diff/text-diff";
+import { Visible } from "../visible";
+
+/** What a change does: its diffs, what they do not show, and whether there is a way back. */
+export const Effects = memo(({ plan }: { plan: Schemas["EditPreview"] }) => (
+  <>
+    {plan.preview.map((diff, index) => (
+      <Diff key={index} diff={diff} />
+    ))}
+    {plan.warnings.map((warning) => (
+      <Callout key={warning} tone="waiting">
+        <Visible text={warning} />
+      </Callout>
+    ))}
+    {plan.undoable ? (
+      <p className="flex items-center gap-2 text-muted">
+        <Undo2 /> Can be undone
+      </p>
+    ) : (
+      <p className="flex items-center gap-2 font-medium text-failed">
+        <TriangleAlert /> Cannot be undone
+      </p>
+    )}
+  </>
+));
+
+function Diff({ diff }: { diff: Schemas["Diff"] }) {
+  switch (diff.type) {
+    case "text":
+      return <TextDiff {...diff} />;
+    case "fields":
+      return <FieldsDiff {...diff} />;
+    case "rows":
+      return <RowsDiff diff={diff} />;
+  }
+}

@@ -1,0 +1,80 @@
+import { Link } from "@tanstack/react-router";
+import type { ReactNode } from "react";
+import type { Schemas } from "@/api/client";
+import { useSession } from "@/api/workspace";
+import type { Standing } from "../queries";
+import { Time } from "../time";
+import { Visible } from "../visible";
+
+const HOLDS: Record<Schemas["Hold"], string> = {
+  mode: "the mode is Ask",
+  ceiling: "this source's ceiling is Ask",
+  role: "it needs an approver",
+  "outside-content":
+    "the conversation has read outside content, which ends Auto and earlier grants",
+};
+
+const ORIGINS = {
+  edit: { is: "An edit of", of: "an earlier change" },
+  undo: { is: "An undo of", of: "the original change" },
+  "plan-again": { is: "A new plan for", of: "an earlier change" },
+};
+
+export function Person({ user }: { user: Schemas["User"] }) {
+  return useSession().user.id === user.id ? "you" : <Visible text={user.name} />;
+}
+
+/** What acts, where, as whom and for whom, and why it asks. */
+export function Facts({ change, inChat }: { change: Standing; inChat?: boolean }) {
+  const { credential, asker, conversation, origin, hold } = change;
+  const isMine = useSession().user.id === asker.id;
+  // A personal credential is only ever used for its owner.
+  const owner = isMine ? "Your own" : `${asker.name}'s own`;
+  return (
+    <div className="space-y-2">
+      <dl className="flex flex-wrap gap-x-6 gap-y-1.5">
+        <Fact name="Tool">
+          <Visible text={change.tool} />
+        </Fact>
+        <Fact name="Source">
+          <Visible text={change.source} />
+        </Fact>
+        <Fact name="Credential">
+          <Visible text={credential.type === "workspace" ? "The workspace's" : owner} />
+        </Fact>
+        <Fact name="Asked by">
+          {isMine ? "You" : <Visible text={asker.name} />}, <Time at={change.created_at} />
+          {conversation && isMine && !inChat && (
+            <>
+              , in{" "}
+              <Link to="/c/$id" params={{ id: conversation }} className="link">
+                a conversation
+              </Link>
+            </>
+          )}
+        </Fact>
+      </dl>
+      {origin.type !== "call" && (
+        <p className="text-muted">
+          {ORIGINS[origin.type].is}{" "}
+          <Link to="/changes/$id" params={{ id: origin.of }} className="link">
+            {ORIGINS[origin.type].of}
+          </Link>
+          .{change.state === "pending" && " It needs an approval of its own."}
+        </p>
+      )}
+      {origin.type === "call" && change.state === "pending" && hold && (
+        <p className="text-muted">Asks because {HOLDS[hold]}.</p>
+      )}
+    </div>
+  );
+}
+
+function Fact({ name, children }: { name: string; children: ReactNode }) {
+  return (
+    <div className="min-w-0">
+      <dt className="text-muted text-xs">{name}</dt>
+      <dd>{children}</dd>
+    </div>
+  );
+}

@@ -1,0 +1,57 @@
+import {
+  Ban,
+  Check,
+  CircleAlert,
+  CircleHelp,
+  CircleSlash,
+  Clock,
+  LoaderCircle,
+  type LucideIcon,
+  Pencil,
+  RefreshCwOff,
+  TimerOff,
+  Undo2,
+} from "lucide-react";
+import { Badge, type Tone } from "@/ui/badge";
+import type { Standing, State } from "./queries";
+
+interface Look {
+  label: string;
+  tone: Tone;
+  icon: LucideIcon;
+}
+
+export const STATES: Record<State, Look> = {
+  pending: { label: "Waiting", tone: "waiting", icon: Clock },
+  approved: { label: "Approved", tone: "waiting", icon: LoaderCircle },
+  applying: { label: "Applying", tone: "waiting", icon: LoaderCircle },
+  applied: { label: "Applied", tone: "applied", icon: Check },
+  denied: { label: "Denied", tone: "neutral", icon: Ban },
+  expired: { label: "Expired", tone: "neutral", icon: TimerOff },
+  superseded: { label: "Superseded", tone: "neutral", icon: Pencil },
+  cancelled: { label: "Cancelled", tone: "neutral", icon: CircleSlash },
+  stale: { label: "Stale", tone: "failed", icon: RefreshCwOff },
+  failed: { label: "Failed", tone: "failed", icon: CircleAlert },
+  unknown: { label: "Unknown", tone: "waiting", icon: CircleHelp },
+};
+
+const UNDONE: Look = { label: "Undone", tone: "neutral", icon: Undo2 };
+
+export function isUndone({ state, successor }: Standing) {
+  return state === "applied" && successor?.state === "applied";
+}
+
+/** Whether its state is the last that it will have. */
+export function hasEnded({ state }: Standing) {
+  return !["pending", "approved", "applying", "unknown"].includes(state);
+}
+
+/** Whether it went otherwise than its approver expected. */
+export function needsAttention({ state, receipt }: Standing) {
+  return ["stale", "failed", "unknown"].includes(state) || Boolean(receipt?.differs);
+}
+
+export function StateBadge({ change }: { change: Standing }) {
+  const { label, ...look } = isUndone(change) ? UNDONE : STATES[change.state];
+  return <Badge {...look}>{label}</Badge>;
+}
