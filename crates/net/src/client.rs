@@ -21,13 +21,14 @@ struct Shared {
     proxy: Option<Proxy>,
     proxy_uses_tls: bool,
     /// One for each [`Route`], built on first use: loading the system's roots is slow.
-    pools: [[OnceLock<reqwest::Client>; 2]; 2],
+    pools: [[[OnceLock<reqwest::Client>; 2]; 2]; 2],
 }
 
 #[derive(Clone, Copy)]
 struct Route {
     loopback: bool,
     tls: bool,
+    redirects: bool,
 }
 
 impl Client {
@@ -44,15 +45,29 @@ impl Client {
     /// Starts a request. Redirects are followed within the URL's origin; one that leads elsewhere
     /// is returned as the response.
     pub fn request(&self, method: Method, url: Url) -> Result<RequestBuilder, Error> {
+        self.start(method, url, true)
+    }
+
+    pub(crate) fn request_without_redirects(
+        &self,
+        method: Method,
+        url: Url,
+    ) -> Result<RequestBuilder, Error> {
+        self.start(method, url, false)
+    }
+
+    fn start(&self, method: Method, url: Url, redirects: bool) -> Result<RequestBuilder, Error> {
         let loopback = is_loopback(&url);
         let tls = url.scheme() == "https" || (self.0.proxy_uses_tls && !loopback);
-        Ok(self.0.pool(Route { loopback, tls })?.request(method, url))
+        Ok(self.0.pool(Route { loopback, tls, redirects })?.request(method, url))
     }
 }
 
 impl Shared {
     fn pool(&self, route: Route) -> Result<&reqwest::Client, Error> {
-        let slot = &self.pools[usize::from(route.loopback)][usize::from(route.tls)];
+        let [loopback, tls, redirects] =
+            [route.loopback, route.tls, route.redirects].map(usize::from);
+        let slot = &self.pools[loopback][tls][redirects];
         if let Some(pool) = slot.get() {
             return Ok(pool);
         }
@@ -62,10 +77,12 @@ impl Shared {
 
     #[expect(clippy::disallowed_methods, reason = "this is the one place that builds a client")]
     fn build(&self, route: Route) -> reqwest::Result<reqwest::Client> {
+        let redirects =
+            if route.redirects { Policy::custom(follow_within_origin) } else { Policy::none() };
         let builder = reqwest::Client::builder()
             .user_agent(USER_AGENT)
             .connect_timeout(CONNECT_TIMEOUT)
-            .redirect(Policy::custom(follow_within_origin));
+            .redirect(redirects);
         let builder = if route.tls {
             builder.tls_certs_merge(self.extra_roots.clone())
         } else {

@@ -1,11 +1,15 @@
 //! The one HTTP client.
 
+mod api;
 mod client;
 mod settings;
 
 use std::path::PathBuf;
 
+pub use api::{Answer, Auth, Reader, Request, System, Token, Writer};
 pub use client::Client;
+pub use reqwest::Method;
+pub use reqwest::header::{HeaderMap, HeaderName};
 pub use settings::Settings;
 
 #[derive(Debug, thiserror::Error)]

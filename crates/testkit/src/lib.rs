@@ -7,7 +7,9 @@
     reason = "a broken fixture should fail its test"
 )]
 
+pub mod fake;
 pub mod guestbook;
 pub mod model;
 pub mod source;
+pub mod specimen;
 pub mod store;
