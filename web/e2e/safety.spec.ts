@@ -82,6 +82,17 @@ test("a link in an answer opens apart, and tells its site nothing", async ({
   await expect(link).toHaveAttribute("rel", "noreferrer");
 });
 
+test.describe("Markdown that is nested absurdly deep", () => {
+  test.use({ expectedErrors: /Maximum call stack/ });
+
+  test("leaves the conversation readable", async ({ page, model }) => {
+    await model.plays(says(`${">".repeat(5_000)} deep\n\nThe **end**.`));
+    await ask(page, "Hi");
+    await expect(page.getByText("The end.")).toBeVisible();
+    await expect(page.getByText(/^>+ deep/)).toBeVisible();
+  });
+});
+
 test.describe("should markup ever get through", () => {
   test.use({ expectedErrors: /Content Security Policy|Policy violation/ });
 

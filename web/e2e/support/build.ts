@@ -18,9 +18,16 @@ export default async function setUp() {
 
 /** Gives the folder that holds `countersign` and `scripted-model`. */
 function buildPrograms() {
+  const profile = process.env.npm_lifecycle_event === "bench" ? "release" : "dev";
   const messages = execFileSync(
     "cargo",
-    ["build", "--workspace", "--bins", "--message-format=json-render-diagnostics"],
+    [
+      "build",
+      "--workspace",
+      "--bins",
+      `--profile=${profile}`,
+      "--message-format=json-render-diagnostics",
+    ],
     { encoding: "utf8", stdio: ["ignore", "pipe", "inherit"], maxBuffer: Infinity },
   );
   const artifacts = messages

@@ -22,6 +22,8 @@ interface Options {
   withSources: boolean;
   /** Whether the server finds the scripted model as a local Ollama. */
   withOllama: boolean;
+  /** What runs the server. */
+  command: "serve" | "demo";
   signedIn: boolean;
   /** More variables for the server. */
   environment: Record<string, string>;
@@ -40,6 +42,7 @@ export const test = base.extend<Options & Fixtures>({
   withModel: [true, { option: true }],
   withSources: [true, { option: true }],
   withOllama: [false, { option: true }],
+  command: ["serve", { option: true }],
   signedIn: [true, { option: true }],
   environment: [{}, { option: true }],
   expectedErrors: [undefined, { option: true }],
@@ -60,9 +63,9 @@ export const test = base.extend<Options & Fixtures>({
     await model.stop();
   },
 
-  async server({ scratch, company, model, withModel, withSources, withOllama, environment }, use) {
+  async server({ scratch, company, model, withModel, withSources, withOllama, environment, command }, use) {
     const OLLAMA_HOST = withOllama ? model.url : model.control;
-    const server = await startServer(scratch, { OLLAMA_HOST, ...environment });
+    const server = await startServer(scratch, { OLLAMA_HOST, ...environment }, command);
     try {
       if (withModel) await server.api.PATCH("/settings", { body: { model: model.settings } });
       if (withSources) await addSources(server, company);

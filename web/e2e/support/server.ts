@@ -5,11 +5,15 @@ import type { paths } from "../../generated/api";
 import { launch, programPath } from "./program";
 
 /** Starts a real server, whose data and working folder are in `scratch`. */
-export async function startServer(scratch: string, variables: Record<string, string>) {
+export async function startServer(
+  scratch: string,
+  variables: Record<string, string>,
+  command = "serve",
+) {
   const env = { HOME: scratch, COUNTERSIGN_DATA: join(scratch, "data"), ...variables };
   const serve = (address: string) =>
     launch("countersign", {
-      args: ["serve", "--listen", address],
+      args: [command, "--listen", address],
       cwd: scratch,
       env,
       ready: /http\S+\/sign-in#\S+/,

@@ -1,5 +1,6 @@
 // The model's text is hostile until proven otherwise: HTML stays text, and nothing is fetched.
 
+import { CatchBoundary } from "@tanstack/react-router";
 import { Image } from "lucide-react";
 import { type ComponentProps, createContext, memo, use } from "react";
 import ReactMarkdown, { type Components, type ExtraProps } from "react-markdown";
@@ -24,11 +25,17 @@ export function Markdown({ text, streaming }: { text: string; streaming: boolean
   );
 }
 
+/** Markdown nested too deeply for the parser is shown as it was written. */
 const Piece = memo(({ text, growing }: { text: string; growing: boolean }) => (
   <Growing value={growing}>
-    <ReactMarkdown remarkPlugins={[remarkGfm]} components={COMPONENTS}>
-      {text}
-    </ReactMarkdown>
+    <CatchBoundary
+      getResetKey={() => text}
+      errorComponent={() => <p className="whitespace-pre-wrap">{text}</p>}
+    >
+      <ReactMarkdown remarkPlugins={[remarkGfm]} components={COMPONENTS}>
+        {text}
+      </ReactMarkdown>
+    </CatchBoundary>
   </Growing>
 ));
 
