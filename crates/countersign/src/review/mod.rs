@@ -46,7 +46,6 @@ pub(crate) async fn review(client: &Client, mut change: Change) -> Result<Change
         if let Some(draft) = draft.filter(|_| change.head.state != State::Denied) {
             draft.keep()?;
         }
-        show([]);
         return Ok(change);
     }
 }

@@ -8,6 +8,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use countersign_accounts::{SsoSettings, WorkspacePatch};
 use countersign_agent::Limits;
 use countersign_gate::{Field, Kind, Mode, fields, schema_of};
 use countersign_model as model;
@@ -22,7 +23,7 @@ use serde_json::{Map, Value, json};
 use self::reader::{Entry, Reader};
 use self::references::read_text;
 
-const SECTIONS: [&str; 5] = ["model", "models", "agent", "network", "sources"];
+const SECTIONS: [&str; 7] = ["model", "models", "agent", "network", "workspaces", "sso", "sources"];
 
 pub(crate) struct SettingsFile {
     pub(crate) settings: Settings,
@@ -58,6 +59,8 @@ impl SettingsFile {
                 "models" => settings.models = reader.models(&section)?,
                 "agent" => settings.agent = Some(reader.section::<Limits>(&section)?),
                 "network" => settings.network = Some(reader.network(&section)?),
+                "workspaces" => settings.workspaces = reader.workspaces(&section)?,
+                "sso" => settings.sso = Some(reader.sso(&section)?),
                 "sources" => settings.sources = reader.sources(&section, kinds)?,
                 _ => return Err(reader.unknown(&section, "section", section.key, &SECTIONS)),
             }
@@ -87,6 +90,17 @@ impl Reader<'_> {
         Ok(settings)
     }
 
+    fn workspaces(&mut self, section: &Entry) -> Result<BTreeMap<String, WorkspacePatch>> {
+        let named = self.named_sections(section)?;
+        named.iter().map(|entry| Ok((entry.key.to_owned(), self.section(entry)?))).collect()
+    }
+
+    fn sso(&mut self, section: &Entry) -> Result<SsoSettings> {
+        let settings: SsoSettings = self.section(section)?;
+        settings.validate().map_err(|cause| self.fault(section, cause))?;
+        Ok(settings)
+    }
+
     fn sources(&mut self, section: &Entry, kinds: &[Kind]) -> Result<Vec<SourceEntry>> {
         self.named_sections(section)?.iter().map(|entry| self.source(entry, kinds)).collect()
     }
@@ -105,7 +119,7 @@ impl Reader<'_> {
         } = self.typed(section, &source_schema(kind))?;
         if let Some(kind) = kind {
             let invalid = |cause: String| self.invalid(section, &cause);
-            kind.validate(&settings.clone().into()).map_err(invalid)?;
+            kind.validate(&settings).map_err(invalid)?;
         }
         let patch =
             SourcePatch { kind: kind_name, read, write, ceiling, untrusted, two_person, settings };

@@ -16,6 +16,10 @@ use toml::de::{DeTable, DeValue};
 use super::references::References;
 use super::shape;
 
+/// What a paste from a document or a chat puts in place of spaces and quotes.
+const LOOKALIKES: [char; 6] = ['\u{a0}', '\u{200b}', '“', '”', '‘', '’'];
+const RETYPE: &str = " The line has a curly quote or an unusual space. Type it again.";
+
 /// A key and its value.
 pub(super) struct Entry<'a> {
     pub(super) key: &'a str,
@@ -57,7 +61,9 @@ impl<'a> Reader<'a> {
     pub(super) fn parse(&self) -> Result<DeTable<'a>> {
         DeTable::parse(self.text).map(Spanned::into_inner).map_err(|error| {
             let offset = error.span().unwrap_or_default().start;
-            self.fault_at(offset, format!("This is not valid TOML: {}.", error.message()))
+            let line = self.text.lines().nth(self.line_index(offset)).unwrap_or_default();
+            let advice = if line.contains(LOOKALIKES) { RETYPE } else { "" };
+            self.fault_at(offset, format!("This is not valid TOML: {}.{advice}", error.message()))
         })
     }
 
@@ -162,7 +168,10 @@ impl<'a> Reader<'a> {
     }
 
     fn fault_at(&self, offset: usize, message: impl Display) -> Error {
-        let line = 1 + self.text.bytes().take(offset).filter(|byte| *byte == b'\n').count();
-        anyhow!("{}, line {line}: {message}", self.file.display())
+        anyhow!("{}, line {}: {message}", self.file.display(), self.line_index(offset) + 1)
+    }
+
+    fn line_index(&self, offset: usize) -> usize {
+        self.text.bytes().take(offset).filter(|byte| *byte == b'\n').count()
     }
 }

@@ -76,8 +76,8 @@ fn describe_one(schema: &Value) -> String {
             "a whole address in quotes, such as \"https://example.com\"".to_owned()
         }
         Some("string") => "text in quotes".to_owned(),
-        Some("integer") => format!("a whole number{range}"),
-        Some("number") => format!("a number{range}"),
+        Some("integer") => format!("a whole number{range}, without quotes"),
+        Some("number") => format!("a number{range}, without quotes"),
         Some("boolean") => "true or false, without quotes".to_owned(),
         Some("array") => "a list in [square brackets]".to_owned(),
         _ => "a section".to_owned(),

@@ -7,7 +7,7 @@ use anyhow::{Context, Error, Result};
 use rustix::termios::tcgetwinsize;
 use serde::Serialize;
 
-use super::style::{BAD, KEY, QUIET};
+use super::style::{BAD, KEY, QUIET, STRONG};
 use super::{Sheet, span, visible};
 
 pub(crate) fn print(sheet: impl Into<Sheet>) -> Result<()> {
@@ -38,8 +38,9 @@ pub(crate) fn report_error(error: &Error) {
 }
 
 /// Leaves the cursor where the answer is typed.
-pub(super) fn show_cursor(label: &str) {
-    write_error(&format!("{label}{KEY}›{KEY:#} "));
+pub(super) fn show_cursor(question: &str) {
+    let question = visible::prose(question);
+    write_error(&format!("{STRONG}{question}{STRONG:#}{KEY}›{KEY:#} "));
 }
 
 /// A reader that has gone, as `head` does, has all that it wanted.

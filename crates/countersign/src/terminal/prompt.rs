@@ -10,7 +10,7 @@ use rustix::termios::{QueueSelector, tcflush};
 use tokio::time::sleep;
 
 use super::output::show_cursor;
-use super::style::{KEY, PLAIN, STRONG};
+use super::style::{KEY, PLAIN};
 use super::{Sheet, note, show, span};
 
 /// The longest line that a terminal holds.
@@ -33,7 +33,7 @@ pub(crate) fn is_possible() -> bool {
     stdin().is_terminal() && stderr().is_terminal()
 }
 
-/// There is no default, so Enter alone chooses nothing. None at the end of input.
+/// None at the end of input.
 pub(crate) async fn choose<T: Copy>(choices: &[Choice<T>]) -> Result<Option<T>> {
     let mut menu = Vec::new();
     for Choice { key, label, .. } in choices {
@@ -43,10 +43,20 @@ pub(crate) async fn choose<T: Copy>(choices: &[Choice<T>]) -> Result<Option<T>> 
     sheet.line(menu);
     discard_typed()?;
     show(sheet);
-    while let Some(answer) = read_line("").await? {
+    read_choice("", choices).await
+}
+
+pub(crate) async fn confirm(question: &str) -> Result<bool> {
+    discard_typed()?;
+    let choices = [choice('y', "yes", true), choice('n', "no", false)];
+    Ok(read_choice(&format!("{question} [y/n] "), &choices).await? == Some(true))
+}
+
+/// There is no default, so Enter alone chooses nothing.
+async fn read_choice<T: Copy>(question: &str, choices: &[Choice<T>]) -> Result<Option<T>> {
+    while let Some(answer) = read_line(question).await? {
         let answer = answer.to_lowercase();
-        let chosen = choices.iter().find(|it| answer == it.key || answer == it.label);
-        if let Some(chosen) = chosen {
+        if let Some(chosen) = choices.iter().find(|it| answer == it.key || answer == it.label) {
             return Ok(Some(chosen.value));
         }
         let keys: Vec<_> = choices.iter().map(|choice| choice.key.as_str()).collect();
@@ -55,14 +65,9 @@ pub(crate) async fn choose<T: Copy>(choices: &[Choice<T>]) -> Result<Option<T>> 
     Ok(None)
 }
 
-pub(crate) async fn confirm(question: impl Into<String>) -> Result<bool> {
-    show([span(STRONG, question)]);
-    Ok(choose(&[choice('y', "yes", true), choice('n', "no", false)]).await? == Some(true))
-}
-
 /// None at the end of input.
-pub(crate) async fn read_line(label: &str) -> Result<Option<String>> {
-    show_cursor(label);
+pub(crate) async fn read_line(question: &str) -> Result<Option<String>> {
+    show_cursor(question);
     // A read that blocked could not be given up, and would take the next question's answer.
     while !has_line()? {
         sleep(POLL).await;

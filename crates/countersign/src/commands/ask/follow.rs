@@ -167,6 +167,9 @@ impl<'a> Follower<'a> {
         }
         if prompt::is_possible() {
             let change = review(self.client, waiting.remove(0)).await?;
+            if waiting.is_empty() {
+                show([]);
+            }
             self.told.insert(change.head.id);
             self.proposed.insert(change.head.id);
             if change.head.state != State::Pending {

@@ -49,7 +49,7 @@ async fn each_fault_is_named_with_its_line_and_without_a_secret() {
         ("[models]\nname = 'x'".into(), "2: The models go by name."),
         (
             "[agent]\nmax_iterations = 0".into(),
-            "2: `agent.max_iterations` must be \"unlimited\" or a whole number from 1.",
+            "2: `agent.max_iterations` must be \"unlimited\" or a whole number from 1,",
         ),
         ("[network]\nca_file = 'absent'".into(), "1: Cannot use /"),
         (
@@ -57,6 +57,10 @@ async fn each_fault_is_named_with_its_line_and_without_a_secret() {
             "2: Unknown kind `sqlight`. Did you mean `sqlite`?",
         ),
         ("[sources.a]\npath = 'a'".into(), "1: [sources.a] needs a `kind`"),
+        (
+            format!("{folder}path =\u{a0}'a'"),
+            "3: This is not valid TOML: missing opening quote, expected `'`. The line has a curly quote or an unusual space.",
+        ),
         (folder.into(), "1: [sources.notes] needs `path`."),
         (format!("{folder}pth = 'a'"), "3: Unknown key `pth`. Did you mean `path`?"),
         (format!("{folder}write = 'no'"), "3: `sources.notes.write` must be true or false"),
