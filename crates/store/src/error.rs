@@ -29,10 +29,16 @@ pub enum Error {
     )]
     KeyMissing(PathBuf),
     #[error(
-        "The encryption key {0} is not the one that the store was made with. Name the right file in \
-         COUNTERSIGN_SECRET_KEY_FILE. Nothing was changed."
+        "The encryption key {0} does not open this store: it is another store's, or from before a \
+         rotation. Name the right file in COUNTERSIGN_SECRET_KEY_FILE. Nothing was changed."
     )]
     KeyWrong(PathBuf),
+    #[error(
+        "The encryption key was rotated after this process started. Restart it with the new key file."
+    )]
+    KeyRotated,
+    #[error("A server is using this store. Stop every server, and try again. Nothing was changed.")]
+    InUse,
     #[error("The system gave no random numbers: {0}")]
     Random(#[from] getrandom::Error),
     #[error("Another worker has taken over this work.")]

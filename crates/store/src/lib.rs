@@ -13,6 +13,7 @@ mod database;
 mod error;
 mod jobs;
 mod keys;
+mod names;
 mod page;
 mod people;
 mod settings;
@@ -20,7 +21,9 @@ mod signals;
 mod threads;
 
 pub use attachments::Attachment;
-pub use audit::{Actor, AuditReport, Door};
+pub use audit::{
+    Actor, AuditChoices, AuditCursor, AuditFilter, AuditHead, AuditRecord, AuditReport, Door,
+};
 pub use changes::{Change, ChangeFilter, Draft, Ending, Origin, Step};
 pub use clock::{Clock, Time};
 pub use database::{Location, Store, Transaction};
@@ -28,8 +31,11 @@ pub use error::{Error, Result};
 pub use jobs::{JobKind, Lease, NodeId, Worker};
 pub use keys::MasterKey;
 pub use page::Page;
-pub use people::{NewToken, Principal, Scope, User, Workspace};
-pub use settings::{Section, Source, SourceVersion};
+pub use people::{
+    Account, Identity, Invitation, Membership, NewInvitation, NewToken, PeopleFilter, Principal,
+    Scope, Token, User, Workspace,
+};
+pub use settings::{Login, Section, Source, SourceVersion};
 pub use signals::{Subscription, Topic};
 pub use threads::{
     Call, CallStatus, Choices, Cut, Entry, Event, Grant, Refused, Reply, RunState, Thread, Usage,

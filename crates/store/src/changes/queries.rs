@@ -1,3 +1,5 @@
+use std::collections::{HashMap, HashSet};
+
 use countersign_gate::{CallId, ChangeId, Credential, Member, State, ThreadId, WorkspaceId};
 use sea_orm::entity::prelude::*;
 use sea_orm::{Condition, QueryOrder, QuerySelect};
@@ -85,6 +87,34 @@ impl Store {
 
     pub async fn count_changes(&self, filter: &ChangeFilter) -> Result<u64> {
         Ok(filter.query().count(&self.reader).await?)
+    }
+
+    pub async fn change_states(&self, ids: HashSet<ChangeId>) -> Result<HashMap<ChangeId, State>> {
+        let states = self.text_of_changes(Entity::find(), Column::State, ids).await?;
+        states.into_iter().map(|(id, state)| Ok((id, state.parse()?))).collect()
+    }
+
+    /// The sentences of those changes that `viewer` asked for or could approve.
+    pub async fn change_summaries(
+        &self,
+        viewer: Member,
+        ids: HashSet<ChangeId>,
+    ) -> Result<HashMap<ChangeId, String>> {
+        self.text_of_changes(Entity::find().filter(visible_to(viewer)), Column::Summary, ids).await
+    }
+
+    async fn text_of_changes(
+        &self,
+        among: Select<Entity>,
+        column: Column,
+        ids: HashSet<ChangeId>,
+    ) -> Result<HashMap<ChangeId, String>> {
+        if ids.is_empty() {
+            return Ok(HashMap::new());
+        }
+        let query = among.filter(Column::Id.is_in(ids.iter().map(|id| id.0))).select_only();
+        let rows = query.columns([Column::Id, column]).into_tuple().all(&self.reader).await?;
+        Ok(rows.into_iter().map(|(id, text)| (ChangeId(id), text)).collect())
     }
 
     async fn find_changes(&self, query: Select<Entity>) -> Result<Vec<Change>> {

@@ -3,7 +3,7 @@
 use sea_orm::entity::prelude::*;
 use sea_orm::{DatabaseTransaction, ExprTrait, IntoActiveModel, QuerySelect};
 
-use crate::keys::Keys;
+use crate::keys::{Keyring, Keys};
 use crate::people::create_default_workspace;
 use crate::{MasterKey, Result, Store, Transaction};
 
@@ -21,13 +21,14 @@ pub enum Relation {}
 
 impl ActiveModelBehavior for ActiveModel {}
 
-/// Opens the root key. A new store is first given one, and its default workspace.
+/// Opens the keyring. A new store is first given one, and its default workspace.
 pub(super) async fn unlock(db: &DatabaseTransaction, key: &MasterKey) -> Result<Keys> {
     if let Some(installation) = Entity::find().one(db).await? {
-        return key.unlock(&installation.sealed);
+        return Keys::new(key.open(&installation.sealed)?);
     }
-    let installation = Model { id: 1, sealed: key.new_root()?, settings_revision: 0 };
-    let keys = key.unlock(&installation.sealed)?;
+    key.create_if_missing()?;
+    let keys = Keys::new(Keyring::default().extended(1)?)?;
+    let installation = Model { id: 1, sealed: key.seal(&keys.ring)?, settings_revision: 0 };
     Entity::insert(installation.into_active_model()).exec_without_returning(db).await?;
     create_default_workspace(db).await?;
     Ok(keys)
@@ -42,6 +43,12 @@ impl Store {
 }
 
 impl Transaction {
+    pub(super) async fn save_keyring(&self, key: &MasterKey) -> Result<()> {
+        let sealed = key.seal(&self.store.keys.ring)?;
+        Entity::update_many().col_expr(Column::Sealed, sealed.into()).exec(&self.db).await?;
+        Ok(())
+    }
+
     pub(crate) async fn revise_settings(&self) -> Result<()> {
         let next = Expr::col(Column::SettingsRevision).add(1);
         Entity::update_many().col_expr(Column::SettingsRevision, next).exec(&self.db).await?;

@@ -2,6 +2,7 @@ mod connect;
 mod installation;
 mod migrations;
 mod relay;
+mod rotation;
 mod transaction;
 
 use std::sync::Arc;

@@ -16,6 +16,19 @@ const CHANNEL: &str = "countersign";
 /// Keeps a notification under PostgreSQL's limit of 8,000 bytes.
 const TOPICS_AT_ONCE: usize = 100;
 const PAUSE: Duration = Duration::from_millis(250);
+/// Every listener shares this lock, so that nodes on other machines can be counted.
+const PRESENCE: &str = "SELECT pg_advisory_lock_shared(7421)";
+const COUNT_PRESENT: &str = "SELECT count(*) FROM pg_locks JOIN pg_database ON oid = database
+    WHERE locktype = 'advisory' AND objid = 7421 AND datname = current_database()";
+
+/// SQLite cannot tell.
+pub(super) async fn has_other_nodes(db: &DatabaseTransaction) -> Result<bool> {
+    if db.get_database_backend() != DbBackend::Postgres {
+        return Ok(false);
+    }
+    let row = db.query_one_raw(Statement::from_string(DbBackend::Postgres, COUNT_PRESENT)).await?;
+    Ok(row.map_or(Ok(0), |row| row.try_get_by_index::<i64>(0))? > 1)
+}
 
 pub(super) async fn announce(
     db: &DatabaseTransaction,
@@ -42,6 +55,7 @@ pub(super) async fn start(
         let pool = writer.get_postgres_connection_pool();
         let mut listener = PgListener::connect_with(pool).await.map_err(Error::Open)?;
         listener.listen(CHANNEL).await.map_err(Error::Open)?;
+        sqlx::query(PRESENCE).execute(&mut listener).await.map_err(Error::Open)?;
         tokio::spawn(listen(listener, node, signals))
     } else {
         tokio::spawn(watch(writer.get_sqlite_connection_pool().clone(), signals))
@@ -58,7 +72,10 @@ async fn listen(mut listener: PgListener, node: NodeId, signals: Signals) {
                 Err(_) => signals.send_all(),
             },
             // The connection was lost, and notifications with it.
-            Ok(None) => signals.send_all(),
+            Ok(None) => {
+                let _ = sqlx::query(PRESENCE).execute(&mut listener).await;
+                signals.send_all();
+            }
             Err(_) => sleep(PAUSE).await,
         }
     }

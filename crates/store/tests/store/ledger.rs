@@ -25,7 +25,7 @@ async fn of_many_claims_from_two_nodes_one_wins(fixture: Fixture) {
     let claims =
         join_all(nodes.iter().cycle().take(50).map(|node| advance(node, id, Step::Claim))).await;
     assert_eq!(claims.into_iter().filter(|won| *won).count(), 1);
-    assert_eq!(fixture.store.verify_audit().await.unwrap().fault, None);
+    assert_eq!(fixture.store.verify_audit(None).await.unwrap().faults, [""; 0]);
 }
 
 async fn an_unknown_change_is_never_claimed_again(fixture: Fixture) {

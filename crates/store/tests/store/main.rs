@@ -27,4 +27,5 @@ mod fixture;
 mod leases;
 mod ledger;
 mod opening;
+mod rotation;
 mod threads;

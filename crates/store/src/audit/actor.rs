@@ -1,0 +1,27 @@
+use countersign_gate::{UserId, WorkspaceId};
+
+/// The way by which an action came in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
+#[strum(serialize_all = "kebab-case")]
+pub enum Door {
+    Chat,
+    Web,
+    Api,
+    /// A command that works straight on the store.
+    Operator,
+    /// Countersign itself: an expiry, or a worker.
+    System,
+}
+
+/// Who did something.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Actor {
+    pub workspace: Option<WorkspaceId>,
+    pub user: Option<UserId>,
+    pub door: Door,
+}
+
+impl Actor {
+    pub const OPERATOR: Self = Self { workspace: None, user: None, door: Door::Operator };
+    pub const SYSTEM: Self = Self { workspace: None, user: None, door: Door::System };
+}
