@@ -1,18 +1,16 @@
 // The part of a card that needs its plan. It is loaded on demand, with the diffs and the editor.
 
-import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { api } from "@/api/client";
 import { useSession } from "@/api/workspace";
-import { Loaded } from "@/ui/states";
 import { Editor } from "../editor/editor";
-import { byId, type Change, planQuery, type Standing } from "../queries";
+import { byId, type Change, type Standing } from "../queries";
 import { Time } from "../time";
 import type { Action } from "../use-action";
 import { Arguments } from "./arguments";
 import { Choices, Denial, Grant, type Panel } from "./choices";
 import { Countdown, UNANSWERED, useCountdown } from "./countdown";
-import { Effects } from "./effects";
+import { Effects, WayBack } from "./effects";
 import { type CardRef, useTakeFocus } from "./focus";
 import { Footer } from "./footer";
 import { Refusal } from "./refusal";
@@ -20,6 +18,7 @@ import { useKeys, useSettled } from "./use-keys";
 
 interface BodyProps {
   change: Standing;
+  plan: Change;
   card: CardRef;
   inChat: boolean;
   autoFocus: boolean;
@@ -29,12 +28,7 @@ interface BodyProps {
   onEdited: (edit: Change) => void;
 }
 
-export default function Body(props: BodyProps) {
-  const plan = useQuery(planQuery(props.change.id));
-  return <Loaded query={plan}>{(plan) => <LoadedBody plan={plan} {...props} />}</Loaded>;
-}
-
-function LoadedBody(props: BodyProps & { plan: Change }) {
+export function Body(props: BodyProps) {
   const { change, plan, card, inChat, autoFocus, decide, editing, onEditing, onEdited } = props;
   const { id, can } = change;
   const pending = change.state === "pending";
@@ -89,6 +83,9 @@ function LoadedBody(props: BodyProps & { plan: Change }) {
     <>
       <div className="space-y-3 px-4 pb-4">
         <Effects plan={plan} />
+        {(pending || (change.state === "applied" && !plan.undoable)) && (
+          <WayBack undoable={plan.undoable} />
+        )}
         <Arguments value={plan.arguments} />
       </div>
       {pending && (

@@ -1,17 +1,22 @@
-import { useQuery } from "@tanstack/react-query";
+import { queryOptions, useQuery } from "@tanstack/react-query";
 import clsx from "clsx";
-import { lazy, type ReactNode, Suspense, useId, useRef, useState } from "react";
-import { Loaded, LoadingState } from "@/ui/states";
-import { type Change, type Standing, standingQuery } from "../queries";
+import { type ReactNode, useId, useRef, useState } from "react";
+import { Loaded } from "@/ui/states";
+import { type Change, planQuery, type Standing, standingQuery } from "../queries";
 import { hasEnded, needsAttention } from "../state";
 import { useAction } from "../use-action";
 import { Facts } from "./facts";
 import { usePassFocus } from "./focus";
-import { Heading } from "./heading";
+import { Cautions, Heading } from "./heading";
 import { FollowUp, Outcome } from "./outcome";
 import { Refusal } from "./refusal";
 
-const Body = lazy(() => import("./body"));
+/** Loaded beside the first plan. `React.lazy` would add its own delay, and cannot try again. */
+const bodyQuery = queryOptions({
+  queryKey: ["card-body"],
+  queryFn: async () => (await import("./body")).Body,
+  staleTime: "static",
+});
 
 interface Placement {
   /** Has the countdown, and folds once decided. */
@@ -71,6 +76,8 @@ export function Card({ change, detail, onTouch, onEdited, ...placement }: CardPr
   const pending = change.state === "pending";
   const canFold = folds && !pending && !editing;
   const open = !canFold || unfolded;
+  const plan = useQuery({ ...planQuery(change.id), enabled: open });
+  const body = useQuery({ ...bodyQuery, enabled: open });
   usePassFocus(card, inChat, pending);
 
   const made = followUp.data?.id;
@@ -106,6 +113,7 @@ export function Card({ change, detail, onTouch, onEdited, ...placement }: CardPr
             <FollowUp change={change} action={followUp} variant="ghost" />
           )}
           {!open && detail}
+          {pending && plan.data && <Cautions plan={plan.data} />}
         </Heading>
         <div className={clsx("space-y-3 empty:hidden", open ? "px-4 pb-3" : "px-3 pb-3")}>
           {open && <Facts change={change} inChat={inChat} />}
@@ -117,18 +125,25 @@ export function Card({ change, detail, onTouch, onEdited, ...placement }: CardPr
           )}
         </div>
         {open && (
-          <Suspense fallback={<LoadingState />}>
-            <Body
-              change={change}
-              card={card}
-              inChat={inChat}
-              autoFocus={autoFocus}
-              decide={decide}
-              editing={editing}
-              onEditing={setEditing}
-              onEdited={(edit) => onEdited?.(edit)}
-            />
-          </Suspense>
+          <Loaded query={body}>
+            {(Body) => (
+              <Loaded query={plan}>
+                {(plan) => (
+                  <Body
+                    change={change}
+                    plan={plan}
+                    card={card}
+                    inChat={inChat}
+                    autoFocus={autoFocus}
+                    decide={decide}
+                    editing={editing}
+                    onEditing={setEditing}
+                    onEdited={(edit) => onEdited?.(edit)}
+                  />
+                )}
+              </Loaded>
+            )}
+          </Loaded>
         )}
       </article>
       {next && (

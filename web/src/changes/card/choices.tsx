@@ -1,7 +1,6 @@
 // The buttons of a waiting card, and the two that ask a question first.
 
-import clsx from "clsx";
-import { Check, Clock } from "lucide-react";
+import { Clock } from "lucide-react";
 import { type KeyboardEvent, type MouseEvent, type ReactNode, useId, useState } from "react";
 import { Button } from "@/ui/button";
 import { Callout } from "@/ui/callout";
@@ -36,17 +35,14 @@ export function Choices({ change, settled, entersNow, busy, onApprove, onOpen }:
       {can.approve ? (
         <Button
           variant="primary"
-          icon={Check}
+          className="sm:min-w-34"
           aria-keyshortcuts={entersNow ? "Enter" : undefined}
           disabled={!settled}
           focusableWhenDisabled
           busy={busy}
           onClick={onSingleClick(onApprove)}
         >
-          Allow once
-          <span className={clsx("contents", !entersNow && "*:opacity-35")}>
-            <Kbd>Enter</Kbd>
-          </span>
+          Allow once {entersNow && <Kbd>Enter</Kbd>}
         </Button>
       ) : (
         <p className="mr-2 flex items-center gap-2 font-medium">
@@ -58,17 +54,28 @@ export function Choices({ change, settled, entersNow, busy, onApprove, onOpen }:
         </p>
       )}
       {can.deny && (
-        <Button aria-keyshortcuts="Escape" disabled={busy} onClick={() => onOpen("deny")}>
+        <Button
+          className={can.approve ? "sm:min-w-23.5" : "sm:min-w-31"}
+          aria-keyshortcuts="Escape"
+          disabled={busy}
+          onClick={() => onOpen("deny")}
+        >
           {can.approve ? "Deny" : "Withdraw"} <Hint>Esc</Hint>
         </Button>
       )}
       {can.edit && (
-        <Button aria-keyshortcuts="E" disabled={busy} onClick={() => onOpen("edit")}>
+        <Button
+          className="sm:min-w-19"
+          aria-keyshortcuts="E"
+          disabled={busy}
+          onClick={() => onOpen("edit")}
+        >
           Edit <Hint>E</Hint>
         </Button>
       )}
       {can.approve && (
         <Button
+          className={can.no_grant_because ? undefined : "sm:min-w-53.5"}
           aria-keyshortcuts="A"
           aria-describedby={can.no_grant_because ? reason : undefined}
           disabled={busy || Boolean(can.no_grant_because)}
@@ -80,24 +87,24 @@ export function Choices({ change, settled, entersNow, busy, onApprove, onOpen }:
       )}
       {can.approve && can.no_grant_because && (
         <p id={reason} className="order-last basis-full text-muted text-xs">
-          Only once: {can.no_grant_because}
+          It can only be allowed once. {can.no_grant_because}
         </p>
       )}
     </>
   );
 }
 
-/** Lit only on the card that the key would act on. */
+/** Shown only on the card that the key would act on. Its button keeps room for it. */
 function Hint({ children }: { children: ReactNode }) {
   return (
-    <span className="contents *:opacity-35 group-focus-within/card:*:opacity-100">
+    <span className="hidden group-focus-within/card:contents">
       <Kbd>{children}</Kbd>
     </span>
   );
 }
 
 /** Esc goes back. A key that is still held from the step before does nothing. */
-export function backOnEscape(onBack: () => void) {
+function backOnEscape(onBack: () => void) {
   return (event: KeyboardEvent) => {
     if (event.key === "Escape" && !event.repeat && !event.nativeEvent.isComposing) onBack();
   };

@@ -7,7 +7,7 @@ import { RowsDiff } from "../diff/rows-diff";
 import { TextDiff } from "../diff/text-diff";
 import { Visible } from "../visible";
 
-/** What a change does: its diffs, what they do not show, and whether there is a way back. */
+/** What a change does: its diffs, and what they do not show. */
 export const Effects = memo(({ plan }: { plan: Schemas["EditPreview"] }) => (
   <>
     {plan.preview.map((diff, index) => (
@@ -18,17 +18,20 @@ export const Effects = memo(({ plan }: { plan: Schemas["EditPreview"] }) => (
         <Visible text={warning} />
       </Callout>
     ))}
-    {plan.undoable ? (
-      <p className="flex items-center gap-2 text-muted">
-        <Undo2 /> Can be undone
-      </p>
-    ) : (
-      <p className="flex items-center gap-2 font-medium text-failed">
-        <TriangleAlert /> Cannot be undone
-      </p>
-    )}
   </>
 ));
+
+export function WayBack({ undoable }: { undoable: boolean }) {
+  return undoable ? (
+    <p className="flex items-center gap-2 text-muted">
+      <Undo2 /> Can be undone
+    </p>
+  ) : (
+    <p className="flex items-center gap-2 font-medium text-failed">
+      <TriangleAlert /> Cannot be undone
+    </p>
+  );
+}
 
 function Diff({ diff }: { diff: Schemas["Diff"] }) {
   switch (diff.type) {

@@ -32,7 +32,7 @@ export function Facts({ change, inChat }: { change: Standing; inChat?: boolean }
   const owner = isMine ? "Your own" : `${asker.name}'s own`;
   return (
     <div className="space-y-2">
-      <dl className="flex flex-wrap gap-x-6 gap-y-1.5">
+      <dl className="grid grid-cols-2 gap-x-6 gap-y-1.5 sm:flex sm:flex-wrap">
         <Fact name="Tool">
           <Visible text={change.tool} />
         </Fact>

@@ -2,7 +2,8 @@ import clsx from "clsx";
 import { ChevronRight, Undo2 } from "lucide-react";
 import type { ReactNode } from "react";
 import { Badge } from "@/ui/badge";
-import type { Standing } from "../queries";
+import { count } from "../count";
+import type { Change, Standing } from "../queries";
 import { StateBadge } from "../state";
 import { Visible } from "../visible";
 
@@ -19,6 +20,16 @@ export function Sentence({ change, text = change.summary }: { change: Standing; 
       )}
       <Visible text={text} />
     </>
+  );
+}
+
+/** On a long card the buttons stay in view, so they can be reached before its warnings are. */
+export function Cautions({ plan: { warnings, undoable } }: { plan: Change }) {
+  return (
+    <span aria-hidden className="contents max-sm:hidden">
+      {warnings.length > 0 && <Badge tone="waiting">{count(warnings.length, "warning")}</Badge>}
+      {!undoable && <Badge tone="failed">No undo</Badge>}
+    </span>
   );
 }
 
@@ -64,7 +75,7 @@ export function Heading({ id, change, open, onToggle, children }: HeadingProps) 
       </h2>
       <div className="flex h-7 items-center gap-2 [&>button]:relative">
         {children}
-        <span role="status" className="flex">
+        <span role="status" className={clsx("flex justify-end", !open && "sm:min-w-20")}>
           <StateBadge change={change} />
         </span>
       </div>

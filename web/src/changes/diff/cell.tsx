@@ -6,7 +6,7 @@ import { SIDES, type Side, Sign, Words } from "./words";
 type Row = Schemas["Row"];
 
 /** Whether a value is overwritten, in a row that exists before and after. */
-export function isAltered({ before, after }: Row, at: number) {
+function isAltered({ before, after }: Row, at: number) {
   return Boolean(before && after && before[at] !== after[at]);
 }
 

@@ -1,45 +1,20 @@
 import clsx from "clsx";
 import { KeyRound, Table2 } from "lucide-react";
-import { useState } from "react";
 import type { Schemas } from "@/api/client";
 import { count } from "../count";
 import { Visible } from "../visible";
-import { Cell, isAltered, onlySide } from "./cell";
+import { Cell, onlySide } from "./cell";
 import { Chunks } from "./chunks";
 import { Frame } from "./frame";
 import { SIDES, Sign } from "./words";
 
-/** In a wider table, unchanged columns could push a changed one out of view. */
-const FITTING_COLUMNS = 5;
-
 type Rows = Extract<Schemas["Diff"], { type: "rows" }>;
 
 export function RowsDiff({ diff: { title, columns, key, rows } }: { diff: Rows }) {
-  const all = columns.map((name, at) => ({
-    name,
-    at,
-    isKey: key.includes(name),
-    changes: rows.some((row) => onlySide(row) || isAltered(row, at)),
-  }));
-  const telling = all.filter((column) => column.isKey || column.changes);
-  const [whole, setWhole] = useState(
-    () => columns.length <= FITTING_COLUMNS && matchMedia("(width >= 40rem)").matches,
-  );
-  const shown = whole ? all : telling;
   const hasSigns = rows.some(onlySide);
 
-  const totals = (
-    <>
-      {tally(rows)}
-      {telling.length < all.length && (
-        <button type="button" className="link" onClick={() => setWhole(!whole)}>
-          {whole ? "Hide" : "Show"} {count(all.length - telling.length, "unchanged column")}
-        </button>
-      )}
-    </>
-  );
   return (
-    <Frame icon={Table2} title={title} totals={totals}>
+    <Frame icon={Table2} title={title} totals={tally(rows)}>
       <table
         aria-rowcount={rows.length + 1}
         className="min-w-full border-separate border-spacing-0"
@@ -47,18 +22,19 @@ export function RowsDiff({ diff: { title, columns, key, rows } }: { diff: Rows }
         <thead className="sticky top-0 bg-surface text-left font-sans">
           <tr aria-rowindex={1}>
             {hasSigns && <td className="w-0 border-b" />}
-            {shown.map(({ name, at, isKey, changes }) => (
+            {columns.map((name) => (
               <th
-                key={at}
+                key={name}
                 scope="col"
                 className={clsx(
                   "whitespace-pre border-b px-2.5 py-1 font-medium",
-                  isKey && "w-0",
-                  !changes && "text-muted",
+                  key.includes(name) && "w-0",
                 )}
               >
                 <Visible text={name} />
-                {isKey && <KeyRound role="img" aria-label="key" className="ml-1 inline size-3" />}
+                {key.includes(name) && (
+                  <KeyRound role="img" aria-label="key" className="ml-1 inline size-3 text-muted" />
+                )}
               </th>
             ))}
           </tr>
@@ -73,8 +49,8 @@ export function RowsDiff({ diff: { title, columns, key, rows } }: { diff: Rows }
                 className={clsx("align-top", index > 0 && "*:border-t", side && SIDES[side].ground)}
               >
                 {hasSigns && <td className="py-1.5 pl-2.5">{side && <Sign side={side} />}</td>}
-                {shown.map(({ at }) => (
-                  <td key={at} className="px-2.5 py-1.5 *:w-max *:max-w-56 sm:*:max-w-80">
+                {columns.map((name, at) => (
+                  <td key={name} className="px-2.5 py-1.5 *:w-max *:max-w-56 sm:*:max-w-80">
                     <Cell row={row} at={at} nothing="NULL" />
                   </td>
                 ))}

@@ -5,7 +5,7 @@ import { Button } from "@/ui/button";
 import { Callout } from "@/ui/callout";
 import { Kbd } from "@/ui/kbd";
 import { Spinner } from "@/ui/states";
-import { Effects } from "../card/effects";
+import { Effects, WayBack } from "../card/effects";
 import { Footer } from "../card/footer";
 import { Refusal } from "../card/refusal";
 import { byId, type Change } from "../queries";
@@ -90,6 +90,7 @@ export function Editor({ plan, aside, onSaved, onCancel }: EditorProps) {
               {preview.checking && <Spinner className="size-3.5 text-muted" />}
             </p>
             <Effects plan={preview.plan} />
+            <WayBack undoable={preview.plan.undoable} />
           </section>
         )}
       </div>
