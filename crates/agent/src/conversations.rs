@@ -2,18 +2,22 @@
 
 use std::num::NonZeroU32;
 
-use countersign_gate::{AttachmentId, Mode, Outcome, Role, State, ThreadId};
+use countersign_gate::{
+    AttachmentId, Mode, Outcome, Refusal, Role, State, ThreadId, UserId, WorkspaceId,
+};
 use countersign_store::{
     Actor, Attachment, ChangeFilter, Choices, Event, Principal, RunState, Step, Thread, Transaction,
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 
 use crate::{Agent, Error, Result};
 
 const MAX_MESSAGE_BYTES: usize = 1_000_000;
 const MAX_ATTACHMENTS: usize = 10;
 const MAX_TITLE_CHARS: usize = 80;
+const STOPPED: &str = "The run was stopped.";
 pub(crate) const OVERTAKEN: &str = "A new message came before it was decided.";
 
 /// What is left out stays as it is.
@@ -25,7 +29,7 @@ pub struct ConversationPatch {
     pub mode: Option<Mode>,
     /// The name of a configured model.
     pub model: Option<String>,
-    /// A cap for this conversation. Only the owner can set it above the server's.
+    /// A cap for this conversation. Only an owner can set it above the server's or the workspace's.
     pub max_iterations: Option<NonZeroU32>,
 }
 
@@ -43,6 +47,18 @@ impl ConversationPatch {
     }
 }
 
+async fn audit_mode(
+    transaction: &Transaction,
+    person: &Principal,
+    thread: &Thread,
+    was: Mode,
+) -> Result<()> {
+    let mode = thread.choices.mode;
+    let action = if mode > was { "mode.raised" } else { "mode.lowered" };
+    let detail = json!({ "thread": thread.id, "from": was, "to": mode });
+    Ok(transaction.audit(person.actor(), action, detail).await?)
+}
+
 impl Agent {
     /// Nobody but its owner can tell that a conversation exists.
     pub async fn conversation(&self, person: &Principal, id: ThreadId) -> Result<Thread> {
@@ -56,8 +72,13 @@ impl Agent {
         let mode = self.store.workspace(person.workspace).await?.default_mode.min(person.mode);
         let mut choices = Choices { title: String::new(), mode, model: None, max_iterations: None };
         patch.apply(&mut choices, person);
-        let mut transaction = self.store.begin().await?;
+        let is_raised = choices.mode > mode;
+        let mut transaction =
+            if is_raised { self.store.begin_audited().await? } else { self.store.begin().await? };
         let thread = transaction.create_thread(person, choices).await?;
+        if is_raised {
+            audit_mode(&transaction, person, &thread, mode).await?;
+        }
         transaction.commit().await?;
         Ok(thread)
     }
@@ -68,12 +89,15 @@ impl Agent {
         id: ThreadId,
         patch: ConversationPatch,
     ) -> Result<Thread> {
-        self.conversation(person, id).await?;
         self.check(person, &patch).await?;
         let mut transaction = self.store.begin_audited().await?;
+        let was = self.conversation(person, id).await?.choices.mode;
         let changed = transaction
             .update_thread(id, |thread| patch.apply(&mut thread.choices, person))
             .await?;
+        if let Some(thread) = changed.as_ref().filter(|thread| thread.choices.mode != was) {
+            audit_mode(&transaction, person, thread, was).await?;
+        }
         transaction.commit().await?;
         self.tools.recheck(person.actor(), person.workspace, Some(id)).await?;
         changed.ok_or_else(|| no_such_conversation(id))
@@ -87,10 +111,10 @@ impl Agent {
                 .get(Some(name))
                 .map_err(|error| Error::Invalid(error.to_string()))?;
         }
-        match (patch.max_iterations, configuration.limits.max_iterations.count()) {
+        match (patch.max_iterations, self.iteration_limit(person.workspace).await?) {
             (Some(wanted), Some(limit)) if wanted.get() > limit && person.role < Role::Owner => {
                 Err(Error::Forbidden(format!(
-                    "The owner allows up to {limit} iterations for one answer."
+                    "This workspace allows up to {limit} iterations for one answer."
                 )))
             }
             _ => Ok(()),
@@ -124,6 +148,7 @@ impl Agent {
         };
         let thread =
             transaction.update_thread(id, join).await?.ok_or_else(|| no_such_conversation(id))?;
+        self.check_room_for(&thread).await?;
         if thread.state == RunState::Waiting {
             self.cancel_changes(
                 &mut transaction,
@@ -166,23 +191,38 @@ impl Agent {
     pub async fn stop(&self, person: &Principal, id: ThreadId) -> Result<()> {
         let mut transaction = self.store.begin_audited().await?;
         let thread = self.conversation(person, id).await?;
-        self.halt(&mut transaction, person, &thread).await?;
+        self.halt(&mut transaction, person.actor(), &thread, STOPPED).await?;
         Ok(transaction.commit().await?)
     }
 
     pub async fn delete(&self, person: &Principal, id: ThreadId) -> Result<()> {
         let mut transaction = self.store.begin_audited().await?;
         let thread = self.conversation(person, id).await?;
-        self.halt(&mut transaction, person, &thread).await?;
+        self.halt(&mut transaction, person.actor(), &thread, STOPPED).await?;
         transaction.delete_thread(&thread).await?;
         Ok(transaction.commit().await?)
+    }
+
+    /// Stops every conversation of somebody who is no longer in the workspace.
+    pub async fn stop_runs_of(
+        &self,
+        transaction: &mut Transaction,
+        actor: Actor,
+        workspace: WorkspaceId,
+        user: UserId,
+    ) -> Result<()> {
+        for thread in self.store.busy_threads(workspace, Some(user)).await? {
+            self.halt(transaction, actor, &thread, &Refusal::NotMember.to_string()).await?;
+        }
+        Ok(())
     }
 
     async fn halt(
         &self,
         transaction: &mut Transaction,
-        person: &Principal,
+        actor: Actor,
         thread: &Thread,
+        reason: &str,
     ) -> Result<()> {
         if thread.state == RunState::Idle {
             return Ok(());
@@ -190,19 +230,19 @@ impl Agent {
         transaction.update_thread(thread.id, |thread| thread.stopping = true).await?;
         transaction.send_input(thread.id, Event::Stop).await?;
         let states = [State::Pending, State::Approved];
-        self.cancel_changes(transaction, person.actor(), thread, &states, "The run was stopped.")
-            .await
+        self.cancel_changes(transaction, actor, thread, &states, reason).await
     }
 
     /// Continue (`more`) or Stop here at the iteration cap, or try again after a failure.
     pub async fn resume(&self, person: &Principal, id: ThreadId, more: bool) -> Result<()> {
-        self.conversation(person, id).await?;
         let mut transaction = self.store.begin_audited().await?;
+        let thread = self.conversation(person, id).await?;
         if self.store.pause(id).await?.is_none() {
             return Err(Error::Conflict(
                 "The conversation is not at its cap, and has not failed.".into(),
             ));
         }
+        self.check_room_for(&thread).await?;
         transaction
             .update_thread(id, |thread| thread.token_mode = thread.token_mode.min(person.mode))
             .await?;

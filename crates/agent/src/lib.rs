@@ -2,6 +2,7 @@
 
 mod attachments;
 mod conversations;
+mod limits;
 mod live;
 mod run;
 mod settings;

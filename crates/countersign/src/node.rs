@@ -1,11 +1,13 @@
 //! One running copy of Countersign: the HTTP server and the workers.
 
+use std::net::SocketAddr;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
 use axum::serve::ListenerExt;
+use countersign_accounts::Accounts;
 use countersign_agent::Agent;
 use countersign_gate::Kind;
 use countersign_server::{App, Environment};
@@ -27,6 +29,8 @@ pub struct Parts {
     pub store: Store,
     pub kinds: Vec<Kind>,
     pub private_paths: Vec<PathBuf>,
+    /// Only a demo has one.
+    pub sample_folder: Option<PathBuf>,
     pub url: Url,
     pub environment: Environment,
 }
@@ -37,6 +41,7 @@ impl Parts {
             store,
             kinds: countersign_connectors::kinds(),
             private_paths: installation.private_paths()?,
+            sample_folder: Some(installation.sample_folder()?).filter(|folder| folder.is_dir()),
             url,
             environment: Arc::new(|name| std::env::var(name).ok()),
         })
@@ -71,10 +76,13 @@ impl Workers {
 }
 
 impl Node {
-    pub fn new(Parts { store, kinds, private_paths, url, environment }: Parts) -> Self {
-        let tools = Tools::new(store.clone(), kinds, private_paths);
+    pub fn new(parts: Parts) -> Self {
+        let Parts { store, kinds, private_paths, sample_folder, url, environment } = parts;
+        let tools =
+            Tools::new(store.clone(), kinds, private_paths).with_sample_folder(sample_folder);
         let agent = Agent::new(tools.clone());
         let app = App {
+            accounts: Accounts::new(tools.clone(), agent.clone()),
             store,
             tools,
             agent,
@@ -88,8 +96,8 @@ impl Node {
     pub fn serve(&mut self, listener: TcpListener) {
         let listener = listener.tap_io(|connection| drop(connection.set_nodelay(true)));
         let closing = self.app.closing.clone().cancelled_owned();
-        let server =
-            axum::serve(listener, self.app.clone().router()).with_graceful_shutdown(closing);
+        let routes = self.app.clone().router().into_make_service_with_connect_info::<SocketAddr>();
+        let server = axum::serve(listener, routes).with_graceful_shutdown(closing);
         self.http = Some(AbortOnDropHandle::new(tokio::spawn(server.into_future())));
     }
 

@@ -43,6 +43,7 @@ id!(
     CallId
 );
 id!(ChangeId);
+id!(InvitationId);
 id!(ReplyId);
 id!(ThreadId);
 id!(TokenId);

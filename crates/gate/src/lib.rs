@@ -22,7 +22,7 @@ pub use description::{Description, Diff, Row};
 pub use execute::{Ledger, Outcome, Permit, execute};
 pub use failure::Failure;
 pub use host::Host;
-pub use ids::{AttachmentId, CallId, ChangeId, ReplyId, ThreadId, TokenId, UserId, WorkspaceId};
+pub use ids::{AttachmentId, CallId, ChangeId, InvitationId, ReplyId, ThreadId, TokenId, UserId, WorkspaceId};
 pub use policy::{Credential, Effect, Mode, Role, Switches};
 pub use schema::{Field, fields, parse, schema_of};
 pub use source::{Kind, Source, TIME_LIMIT};

@@ -7,7 +7,7 @@ mod settings;
 use std::path::PathBuf;
 
 pub use api::{Answer, Auth, Reader, Request, System, Token, Writer};
-pub use client::Client;
+pub use client::{Client, is_loopback};
 pub use reqwest::Method;
 pub use reqwest::header::{HeaderMap, HeaderName};
 pub use settings::Settings;

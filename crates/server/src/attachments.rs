@@ -11,7 +11,7 @@ use countersign_store::Attachment;
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 
 use crate::App;
-use crate::http::{Id, Name, Path, Person, Problem, Query, Result, read_body};
+use crate::http::{Id, Name, Path, Person, Problem, Query, Reader, Result, read_body};
 
 pub(crate) fn routes() -> ApiRouter<App> {
     let upload =
@@ -23,7 +23,7 @@ pub(crate) fn routes() -> ApiRouter<App> {
 
 async fn upload(
     State(app): State<App>,
-    Person(person): Person,
+    Reader(person): Reader,
     Query(Name { name }): Query<Name>,
     request: Request,
 ) -> Result<Json<Attachment>> {

@@ -5,16 +5,22 @@ mod audit;
 mod changes;
 mod conversations;
 mod http;
+mod people;
 mod session;
 mod settings;
+mod tokens;
 mod tools;
 mod updates;
+mod web;
+mod workspaces;
+mod welcome;
 
 use std::sync::Arc;
 
 use aide::axum::ApiRouter;
 use axum::Router;
 use axum::routing::get;
+use countersign_accounts::Accounts;
 use countersign_agent::Agent;
 use countersign_store::Store;
 use countersign_tools::Tools;
@@ -23,8 +29,9 @@ use url::Url;
 
 /// The bodies of requests and answers, for clients.
 pub mod api {
+    pub use crate::audit::{AuditChoices, AuditFormat};
     pub use crate::changes::{
-        Approval, Change, ChangeSummary, Denial, Edit, EditPreview, Receipt, Settlement, Successor,
+        Approval, Change, ChangeSummary, Denial, Edit, EditPreview, Receipt, Settlement, Standing, Successor,
         Summaries,
     };
     pub use crate::conversations::{
@@ -35,7 +42,7 @@ pub mod api {
     pub use crate::settings::{Checked, Model, ModelPut, Settings, Source, SourceEntry};
 }
 
-pub use session::sign_in_link;
+pub use welcome::SampleCompany;
 
 pub const API_PREFIX: &str = "/api/v1";
 
@@ -48,6 +55,7 @@ pub struct App {
     pub store: Store,
     pub tools: Tools,
     pub agent: Agent,
+    pub accounts: Accounts,
     /// The address at which people reach the server.
     pub url: Arc<Url>,
     pub environment: Environment,
@@ -62,15 +70,19 @@ impl App {
             audit::routes,
             changes::routes,
             conversations::routes,
+            people::routes,
             session::routes,
             settings::routes,
+            tokens::routes,
             tools::routes,
             updates::routes,
+            workspaces::routes,
+            welcome::routes,
         ];
         let api = http::describe(|| {
             features.into_iter().fold(ApiRouter::new(), |all, routes| all.merge(routes()))
         });
         let router = Router::new().nest(API_PREFIX, api).route("/healthz", get("ok"));
-        http::guard(router, &self).with_state(self)
+        http::guard(router.fallback(web::pages()), &self).with_state(self)
     }
 }

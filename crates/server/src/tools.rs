@@ -14,7 +14,7 @@ use serde_json::{Map, Value};
 
 use crate::App;
 use crate::changes::Change;
-use crate::http::{Accepted, Body, Name, Path, Person, Result};
+use crate::http::{Accepted, Body, Name, Path, Person, Reader, Result};
 
 pub(crate) fn routes() -> ApiRouter<App> {
     let call = post_with(call, |route| {
@@ -49,7 +49,7 @@ async fn list(State(app): State<App>, Person(person): Person) -> Result<Json<Pag
 
 async fn call(
     State(app): State<App>,
-    Person(person): Person,
+    Reader(person): Reader,
     Path(Name { name }): Path<Name>,
     Body(arguments): Body<Map<String, Value>>,
 ) -> Result<Response> {

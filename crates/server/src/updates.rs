@@ -41,5 +41,5 @@ async fn updates(State(app): State<App>, Person(person): Person) -> EventStream<
             signals.next().await;
         }
     };
-    EventStream::new(&app, updates)
+    EventStream::new(&app, person, updates)
 }

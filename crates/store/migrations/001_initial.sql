@@ -9,33 +9,62 @@ CREATE TABLE installation (
 
 CREATE TABLE users (
     id uuid PRIMARY KEY,
-    name text NOT NULL UNIQUE,
-    created_at timestamptz NOT NULL
+    name text NOT NULL,
+    folded_name text NOT NULL UNIQUE,
+    owner boolean NOT NULL,
+    active boolean NOT NULL,
+    password_hash text,
+    issuer text, -- this and `subject` are who they are for single sign-on
+    subject text,
+    created_at timestamptz NOT NULL,
+    UNIQUE (issuer, subject)
 );
 
 CREATE TABLE workspaces (
     id uuid PRIMARY KEY,
-    name text NOT NULL UNIQUE,
-    default_mode text NOT NULL
+    name text NOT NULL,
+    is_default boolean NOT NULL,
+    deleted boolean NOT NULL,
+    default_mode text NOT NULL,
+    max_iterations bigint,
+    max_running bigint
 );
+CREATE UNIQUE INDEX workspaces_by_name ON workspaces (name) WHERE NOT deleted;
 
 CREATE TABLE memberships (
     workspace_id uuid NOT NULL REFERENCES workspaces (id),
     user_id uuid NOT NULL REFERENCES users (id),
     role text NOT NULL,
+    by_group boolean NOT NULL,
     PRIMARY KEY (workspace_id, user_id)
+);
+CREATE INDEX memberships_by_user ON memberships (user_id);
+
+CREATE TABLE invitations (
+    id uuid PRIMARY KEY,
+    workspace_id uuid NOT NULL REFERENCES workspaces (id),
+    user_id uuid NOT NULL REFERENCES users (id), -- who invited
+    hash text NOT NULL UNIQUE,
+    role text NOT NULL,
+    name text NOT NULL,
+    expires_at timestamptz NOT NULL
 );
 
 CREATE TABLE tokens (
     id uuid PRIMARY KEY,
-    workspace_id uuid NOT NULL REFERENCES workspaces (id),
+    workspace_id uuid REFERENCES workspaces (id),
     user_id uuid NOT NULL REFERENCES users (id),
+    parent_id uuid, -- the token that made it
     hash text NOT NULL UNIQUE,
+    name text NOT NULL,
     scope text NOT NULL,
     mode text NOT NULL,
     created_at timestamptz NOT NULL,
-    expires_at timestamptz
+    expires_at timestamptz,
+    last_used_at timestamptz
 );
+CREATE INDEX tokens_by_user ON tokens (user_id);
+CREATE INDEX tokens_by_expiry ON tokens (expires_at);
 
 -- Settings of the whole server, and who last set each.
 CREATE TABLE settings (
@@ -83,6 +112,7 @@ CREATE TABLE threads (
     updated_at timestamptz NOT NULL
 );
 CREATE INDEX threads_by_user ON threads (workspace_id, user_id, updated_at, id);
+CREATE INDEX threads_by_state ON threads (state, workspace_id);
 
 CREATE TABLE events (
     thread_id uuid NOT NULL REFERENCES threads (id) ON DELETE CASCADE,
@@ -188,6 +218,7 @@ CREATE INDEX audit_by_door ON audit (door, at_micros, seq);
 CREATE INDEX audit_by_action ON audit (action, at_micros, seq);
 CREATE INDEX audit_by_source ON audit (source, at_micros, seq) WHERE source IS NOT NULL;
 CREATE INDEX audit_by_user ON audit (user_id, at_micros, seq) WHERE user_id IS NOT NULL;
+CREATE INDEX audit_by_change ON audit (change_id, at_micros, seq) WHERE change_id IS NOT NULL;
 CREATE INDEX workspace_audit_by_time ON audit (workspace_id, at_micros, seq);
 CREATE INDEX workspace_audit_by_door ON audit (workspace_id, door, at_micros, seq);
 CREATE INDEX workspace_audit_by_action ON audit (workspace_id, action, at_micros, seq);
@@ -195,7 +226,7 @@ CREATE INDEX workspace_audit_by_source ON audit (workspace_id, source, at_micros
     WHERE source IS NOT NULL;
 CREATE INDEX workspace_audit_by_user ON audit (workspace_id, user_id, at_micros, seq)
     WHERE user_id IS NOT NULL;
-CREATE INDEX audit_by_change ON audit (change_id, workspace_id, at_micros, seq)
+CREATE INDEX workspace_audit_by_change ON audit (workspace_id, change_id, at_micros, seq)
     WHERE change_id IS NOT NULL;
 
 CREATE TABLE audit_head (

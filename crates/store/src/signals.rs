@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use countersign_gate::{ChangeId, ThreadId, WorkspaceId};
+use countersign_gate::{ChangeId, ThreadId, UserId, WorkspaceId};
 use serde::{Deserialize, Serialize};
 use tokio::sync::watch;
 
@@ -24,6 +24,8 @@ pub enum Topic {
     Change(ChangeId),
     /// A change, a thread's state or a source of the workspace is different.
     Workspace(WorkspaceId),
+    /// A role or a token of the user's is different.
+    Access(UserId),
 }
 
 #[derive(Clone, Default)]

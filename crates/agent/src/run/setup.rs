@@ -43,10 +43,7 @@ impl Setup {
             system: SYSTEM.replace("{date}", &date).replace("{sources}", &sources),
             reads: reads.collect(),
             tools: offered.into_iter().map(for_model).collect(),
-            max_iterations: thread
-                .choices
-                .max_iterations
-                .or(configuration.limits.max_iterations.count()),
+            max_iterations: agent.iterations_for(thread).await?,
             redactor: catalog.redactor.clone(),
         }))
     }

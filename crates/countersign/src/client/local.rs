@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use chrono::TimeDelta;
 use countersign_gate::Mode;
 use countersign_redact::Secret;
-use countersign_store::{Actor, Clock, NewToken, Scope, Store};
+use countersign_store::{Actor, Clock, NewToken, Store};
 use tokio::net::TcpListener;
 use url::Url;
 
@@ -57,8 +57,8 @@ impl Local {
     async fn revoke(&self) -> Result<()> {
         let Some(token) = &self.minted else { return Ok(()) };
         let Some(holder) = self.store.authenticate(token.expose()).await? else { return Ok(()) };
-        let transaction = self.store.begin_audited().await?;
-        transaction.revoke_token(Actor::OPERATOR, holder.token).await?;
+        let mut transaction = self.store.begin_audited().await?;
+        transaction.revoke_tokens(Actor::OPERATOR, holder.user, |it| it.id == holder.token).await?;
         Ok(transaction.commit().await?)
     }
 }
@@ -74,15 +74,13 @@ async fn embed(installation: &Installation, store: Store) -> Result<(Url, Node)>
 }
 
 async fn mint(store: &Store) -> Result<Secret> {
+    let (workspace, owner) = (store.default_workspace().await?.id, store.ensure_owner().await?);
     let token = NewToken {
-        user: store.ensure_owner().await?,
-        workspace: store.default_workspace().await?.id,
-        scope: Scope::Api,
-        mode: Mode::Auto,
-        lifetime: Some(TOKEN_LIFETIME),
+        expires_at: Some(store.now() + TOKEN_LIFETIME),
+        ..NewToken::api(workspace, owner, "A command that is running", Mode::Auto)
     };
     let transaction = store.begin_audited().await?;
-    let token = transaction.create_token(Actor::OPERATOR, token).await?;
+    let (_, token) = transaction.create_token(Actor::OPERATOR, token).await?;
     transaction.commit().await?;
     Ok(token)
 }

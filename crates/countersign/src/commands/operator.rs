@@ -1,26 +1,36 @@
 //! Commands for whoever can read the data folder. They work straight on the store.
 
 use std::io::IsTerminal;
+use std::num::NonZeroU16;
 
-use anyhow::{Context, Result, bail, ensure};
-use countersign_gate::{Mode, Role};
-use countersign_server::sign_in_link;
-use countersign_store::{Actor, Clock, NewToken, Scope};
+use anyhow::{Context, Result};
+use countersign_accounts::{TokenRequest, TokenScope, operator};
+use countersign_gate::{Mode, Role, UserId, WorkspaceId};
+use countersign_store::{Clock, Store};
 
 use super::one_of;
+use super::serve::DEFAULT_ADDRESS;
 use crate::Installation;
 use crate::announcement::Running;
 use crate::terminal::{note, print_text};
 
 #[derive(clap::Subcommand)]
 pub(super) enum User {
-    /// Add a user to the default workspace
+    /// Add a user to a workspace
     Add {
         /// A name that no other user has
         name: String,
         /// What they may do. Each role can do all that the one before it can
         #[arg(long, value_parser = one_of::<Role>())]
         role: Role,
+        /// The workspace that they join [default: the first one]
+        #[arg(long, value_name = "NAME")]
+        workspace: Option<String>,
+    },
+    /// Clear a user's password, sign them out, and print a link that signs them in once
+    Recover {
+        /// Who is locked out [default: the owner]
+        name: Option<String>,
     },
 }
 
@@ -31,50 +41,64 @@ pub(super) enum Token {
         /// Whose token it is [default: the owner, who is made if there is none]
         #[arg(long, value_name = "NAME")]
         user: Option<String>,
+        /// The workspace that it works in [default: the first one]
+        #[arg(long, value_name = "NAME")]
+        workspace: Option<String>,
         /// Where it is accepted
-        #[arg(long, default_value = "api", value_parser = ["api", "mcp"])]
-        scope: String,
+        #[arg(long, default_value = "api", value_parser = one_of::<TokenScope>())]
+        scope: TokenScope,
         /// Caps whatever is done with the token
         #[arg(long, default_value = "ask", value_parser = one_of::<Mode>())]
         mode: Mode,
+        /// What Settings > Tokens calls it
+        #[arg(long, default_value = "Made on the command line")]
+        name: String,
+        /// How long it lasts [default: until it is revoked]
+        #[arg(long, value_name = "DAYS")]
+        expires_in_days: Option<NonZeroU16>,
     },
 }
 
 impl User {
     pub(super) async fn run(self, installation: &Installation) -> Result<()> {
-        let Self::Add { name, role } = self;
-        ensure!(!name.trim().is_empty(), "A user needs a name.");
         let store = installation.open(Clock::system()).await?;
-        let transaction = store.begin_audited().await?;
-        if store.user_named(&name).await?.is_some() {
-            bail!("There is already a user named {name}. Choose another name.");
+        match self {
+            Self::Add { name, role, workspace } => {
+                let workspace = workspace_named(&store, workspace).await?;
+                operator::add_user(&store, workspace, &name, role).await?;
+                print_text(&format!("Added {name} as {role}.\n"))?;
+                note("`countersign user recover NAME` prints a link that signs them in.");
+            }
+            Self::Recover { name } => recover(installation, &store, name).await?,
         }
-        transaction.add_user(Actor::OPERATOR, &name, role).await?;
-        transaction.commit().await?;
-        print_text(&format!("Added {name} as {role}.\n"))?;
         Ok(store.close().await?)
     }
 }
 
+async fn recover(installation: &Installation, store: &Store, name: Option<String>) -> Result<()> {
+    let url = match Running::find(&installation.folder()?, store) {
+        Some(running) => running.url,
+        None => {
+            note(
+                "No server is running on this data folder. Start one, and put its address in the link.",
+            );
+            format!("http://{DEFAULT_ADDRESS}").parse()?
+        }
+    };
+    let link = operator::recover(store, &url, user_named(store, name).await?).await?;
+    print_text(&format!("{link}\n"))?;
+    note("The link works once, within a day. A new password can be set in Settings > Account.");
+    Ok(())
+}
+
 impl Token {
     pub(super) async fn run(self, installation: &Installation) -> Result<()> {
-        let Self::Create { user, scope, mode } = self;
+        let Self::Create { user, workspace, scope, mode, name, expires_in_days } = self;
         let store = installation.open(Clock::system()).await?;
-        let user = match user {
-            Some(name) => {
-                let missing = || {
-                    format!("There is no user named {name}. Add one with `countersign user add`.")
-                };
-                store.user_named(&name).await?.with_context(missing)?.id
-            }
-            None => store.ensure_owner().await?,
-        };
-        let workspace = store.default_workspace().await?.id;
-        let new =
-            NewToken { workspace, user, scope: scope.parse::<Scope>()?, mode, lifetime: None };
-        let transaction = store.begin_audited().await?;
-        let token = transaction.create_token(Actor::OPERATOR, new).await?;
-        transaction.commit().await?;
+        let workspace = workspace_named(&store, workspace).await?;
+        let user = user_named(&store, user).await?;
+        let request = TokenRequest { name, scope, mode: Some(mode), expires_in_days };
+        let token = operator::create_token(&store, workspace, user, &request).await?;
         print_text(&format!("{}\n", token.expose()))?;
         Ok(store.close().await?)
     }
@@ -84,11 +108,32 @@ pub(super) async fn open(installation: &Installation) -> Result<()> {
     let store = installation.open(Clock::system()).await?;
     let running = Running::find(&installation.folder()?, &store)
         .context("No server is running on this data folder. Start one with `countersign serve`.")?;
-    let workspace = store.default_workspace().await?.id;
-    let link = sign_in_link(&store, &running.url, workspace, store.ensure_owner().await?).await?;
+    let link = operator::sign_in_link(&store, &running.url, store.ensure_owner().await?).await?;
     print_text(&format!("{link}\n"))?;
     if std::io::stdout().is_terminal() && open::that_detached(&link).is_err() {
         note("No browser could be started. Open the link yourself. It works once.");
     }
     Ok(store.close().await?)
+}
+
+/// Without a name, the owner.
+async fn user_named(store: &Store, name: Option<String>) -> Result<UserId> {
+    let Some(name) = name else {
+        return Ok(store.ensure_owner().await?);
+    };
+    let missing = || format!("There is no user named {name}. Add one with `countersign user add`.");
+    Ok(store.user_named(&name).await?.with_context(missing)?.id)
+}
+
+/// Without a name, the default workspace.
+async fn workspace_named(store: &Store, name: Option<String>) -> Result<WorkspaceId> {
+    let Some(name) = name else {
+        return Ok(store.default_workspace().await?.id);
+    };
+    let missing = || {
+        format!(
+            "There is no workspace named {name}. Create it in Settings, or with [workspaces.NAME] in a settings file."
+        )
+    };
+    Ok(store.workspace_named(&name).await?.with_context(missing)?.id)
 }

@@ -3,8 +3,9 @@ use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, anyhow};
+use countersign_accounts::operator::{needs_link, sign_in_link};
 use countersign_gate::UserId;
-use countersign_server::{App, sign_in_link};
+use countersign_server::App;
 use countersign_store::{Actor, Clock};
 use tokio::net::TcpListener;
 use url::Url;
@@ -14,6 +15,8 @@ use crate::interruption::interruption;
 use crate::settings_file::SettingsFile;
 use crate::terminal::print_text;
 use crate::{Installation, Node, Parts};
+
+pub(super) const DEFAULT_ADDRESS: &str = "127.0.0.1:7420";
 
 #[derive(clap::Args)]
 pub(super) struct Serve {
@@ -27,9 +30,9 @@ pub(super) struct Serve {
 
 /// What every command that runs a server takes.
 #[derive(clap::Args)]
-pub(super) struct Server {
+pub(crate) struct Server {
     /// The address and port to listen on
-    #[arg(long, env = "COUNTERSIGN_LISTEN", default_value = "127.0.0.1:7420", value_name = "ADDR")]
+    #[arg(long, env = "COUNTERSIGN_LISTEN", default_value = DEFAULT_ADDRESS, value_name = "ADDR")]
     listen: String,
 
     /// The address that people use, if it is a host name or behind a proxy
@@ -57,7 +60,7 @@ impl Serve {
 impl Server {
     /// Serves until it is interrupted. `adjust` may alter what the node is made of. `prepare` is
     /// given the app and its owner before any request is answered, or any work is done.
-    pub(super) async fn run(
+    pub(crate) async fn run(
         self,
         installation: &Installation,
         adjust: impl FnOnce(&mut Parts),
@@ -80,10 +83,12 @@ impl Server {
         node.apply_changes();
         node.run_conversations();
 
-        let link = sign_in_link(&store, &url, store.default_workspace().await?.id, owner).await?;
-        print_text(&format!(
-            "Countersign is running at {url}\nSign in with this link, which works once:\n\n  {link}\n\n"
-        ))?;
+        let mut greeting = format!("Countersign is running at {url}\n");
+        if needs_link(&store, owner).await? {
+            let link = sign_in_link(&store, &url, owner).await?;
+            greeting += &format!("Sign in with this link, which works once:\n\n  {link}\n\n");
+        }
+        print_text(&greeting)?;
         interrupted.await;
         node.stop().await
     }

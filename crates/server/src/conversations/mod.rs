@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 pub use self::stream::{StreamItem, Transient};
 pub use self::view::{Conversation, ConversationSummary};
 use crate::App;
-use crate::http::{Accepted, Body, Id, Limit, Path, Person, Problem, Query, Result};
+use crate::http::{Accepted, Body, Id, Limit, Path, Person, Problem, Query, Reader, Result};
 
 type ById = Path<Id<ThreadId>>;
 
@@ -86,7 +86,7 @@ async fn list(
 
 async fn create(
     State(app): State<App>,
-    Person(person): Person,
+    Reader(person): Reader,
     Body(patch): Body<ConversationPatch>,
 ) -> Result<Json<Conversation>> {
     Conversation::of(&app, app.agent.start(&person, patch).await?).await.map(Json)
@@ -102,7 +102,7 @@ async fn show(
 
 async fn change(
     State(app): State<App>,
-    Person(person): Person,
+    Reader(person): Reader,
     Path(Id { id }): ById,
     Body(patch): Body<ConversationPatch>,
 ) -> Result<Json<Conversation>> {
@@ -120,7 +120,7 @@ async fn delete(
 
 async fn send(
     State(app): State<App>,
-    Person(person): Person,
+    Reader(person): Reader,
     Path(Id { id }): ById,
     Body(message): Body<NewMessage>,
 ) -> Result<Accepted<Sent>> {
@@ -130,7 +130,7 @@ async fn send(
 
 async fn stop(
     State(app): State<App>,
-    Person(person): Person,
+    Reader(person): Reader,
     Path(Id { id }): ById,
 ) -> Result<Json<Conversation>> {
     app.agent.stop(&person, id).await?;
@@ -139,7 +139,7 @@ async fn stop(
 
 async fn resume(
     State(app): State<App>,
-    Person(person): Person,
+    Reader(person): Reader,
     Path(Id { id }): ById,
     Body(Resume { more }): Body<Resume>,
 ) -> Result<Json<Conversation>> {

@@ -63,7 +63,7 @@ pub(super) async fn events(
         };
         Ok::<_, Problem>(Some(((id, item), follower)))
     });
-    Ok(EventStream::new(&app, items))
+    Ok(EventStream::new(&app, person, items))
 }
 
 struct Follower {

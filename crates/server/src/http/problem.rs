@@ -2,6 +2,7 @@ use aide::OperationOutput;
 use axum::Json;
 use axum::http::{HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
+use countersign_accounts::SignInError;
 use countersign_store::{self as store, Refused};
 use countersign_tools::Error;
 use schemars::JsonSchema;
@@ -57,6 +58,18 @@ impl From<Error> for Problem {
             Error::NotFound(_) => Self::not_found(detail),
             Error::Conflict(_) => Self::new(StatusCode::CONFLICT, detail),
             Error::Store(error) => error.into(),
+        }
+    }
+}
+
+impl From<SignInError> for Problem {
+    fn from(error: SignInError) -> Self {
+        match error {
+            SignInError::Refused(reason) => Self::new(StatusCode::UNAUTHORIZED, reason),
+            SignInError::Throttled(_) => {
+                Self::new(StatusCode::TOO_MANY_REQUESTS, error.to_string())
+            }
+            SignInError::Other(error) => error.into(),
         }
     }
 }

@@ -10,6 +10,7 @@ use axum::Json;
 use axum::http::StatusCode;
 use axum::response::sse::{Event, KeepAlive, Sse};
 use axum::response::{IntoResponse, Response};
+use countersign_store::Principal;
 use futures::{Stream, StreamExt};
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -47,12 +48,16 @@ impl<T: JsonSchema> OperationOutput for Accepted<T> {
 pub(crate) struct EventStream<T>(Response, PhantomData<T>);
 
 impl<T: Serialize + 'static> EventStream<T> {
-    /// Each item may have an id to resume from. The stream ends when the server closes.
+    /// Each item may have an id to resume from. The stream ends when the server closes, or when
+    /// the access of the person who follows it is no longer what it was.
     pub(crate) fn new(
         app: &App,
+        person: Principal,
         items: impl Stream<Item = Result<(Option<i64>, T)>> + Send + 'static,
     ) -> Self {
-        let events = items.take_until(app.closing.clone().cancelled_owned()).map(|item| {
+        let (store, closing) = (app.store.clone(), app.closing.clone());
+        let ended = async move { closing.run_until_cancelled(store.lapse(person)).await };
+        let events = items.take_until(ended).map(|item| {
             let (id, data) = item.map_err(axum::Error::new)?;
             let event = id.map_or_else(Event::default, |id| Event::default().id(id.to_string()));
             event.json_data(data)

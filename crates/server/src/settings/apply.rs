@@ -7,6 +7,7 @@ use aide::axum::routing::get_with;
 use axum::Json;
 use axum::extract::State;
 use axum::response::NoContent;
+use countersign_accounts::{SsoSettings, WorkspacePatch};
 use countersign_agent::Limits;
 use countersign_gate::{Credential, UserId, WorkspaceId};
 use countersign_model as model;
@@ -16,6 +17,7 @@ use countersign_tools::{Network, SourcePatch, SourceTarget};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::network::{with_saved_password, without_password};
 use crate::App;
 use crate::http::{Body, Owner, Problem, Result};
 
@@ -43,6 +45,10 @@ pub struct Settings {
     pub models: BTreeMap<String, model::Settings>,
     pub agent: Option<Limits>,
     pub network: Option<net::Settings>,
+    /// Workspaces, by name. One that is missing is created.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub workspaces: BTreeMap<String, WorkspacePatch>,
+    pub sso: Option<SsoSettings>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub sources: Vec<SourceEntry>,
 }
@@ -65,10 +71,7 @@ struct ServerSettings {
 
 async fn show(State(app): State<App>, _: Owner) -> Result<Json<ServerSettings>> {
     let configuration = app.agent.configuration().await?;
-    let mut network = configuration.catalog.network.clone();
-    if let Some(proxy) = &mut network.proxy {
-        let _ = proxy.set_password(None);
-    }
+    let network = without_password(&configuration.catalog.network);
     Ok(Json(ServerSettings { agent: configuration.limits, network }))
 }
 
@@ -91,9 +94,10 @@ impl App {
     ) -> Result<()> {
         let mut transaction = self.store.begin_audited().await?;
         self.apply_sections(&transaction, actor, user, &settings).await?;
+        self.apply_accounts(&mut transaction, actor, user, &settings).await?;
         let (mut workspaces, mut writable) = (BTreeSet::new(), Vec::new());
         for SourceEntry { name, workspace, patch } in settings.sources {
-            let workspace = self.workspace_named(workspace.as_deref()).await?;
+            let workspace = self.workspace_named(&transaction, workspace.as_deref()).await?;
             let target =
                 SourceTarget { workspace, name: &name, credential: Credential::Personal(user) };
             let switches_write_on = patch.write == Some(true);
@@ -131,20 +135,41 @@ impl App {
         if let Some(limits) = settings.agent.filter(|limits| *limits != current.limits) {
             transaction.set_setting(actor, user, &limits).await?;
         }
-        if let Some(network) =
-            settings.network.clone().filter(|network| *network != current.catalog.network)
-        {
+        let saved = &current.catalog.network;
+        let network = settings.network.clone().map(|network| with_saved_password(network, saved));
+        if let Some(network) = network.filter(|network| network != saved) {
             net::Client::new(&network).map_err(|error| Problem::invalid(error.to_string()))?;
             transaction.set_setting(actor, user, &Network(network)).await?;
         }
         Ok(())
     }
 
-    async fn workspace_named(&self, name: Option<&str>) -> Result<WorkspaceId> {
+    async fn apply_accounts(
+        &self,
+        transaction: &mut Transaction,
+        actor: Actor,
+        user: UserId,
+        settings: &Settings,
+    ) -> Result<()> {
+        let limits = settings.agent.unwrap_or(self.agent.configuration().await?.limits);
+        for (name, patch) in &settings.workspaces {
+            self.accounts.save_workspace(transaction, actor, name, *patch, limits).await?;
+        }
+        if let Some(sso) = settings.sso.clone() {
+            self.accounts.save_sso(transaction, actor, user, sso).await?;
+        }
+        Ok(())
+    }
+
+    async fn workspace_named(
+        &self,
+        transaction: &Transaction,
+        name: Option<&str>,
+    ) -> Result<WorkspaceId> {
         let Some(name) = name else {
             return Ok(self.store.default_workspace().await?.id);
         };
-        let found = self.store.workspace_named(name).await?.map(|workspace| workspace.id);
+        let found = transaction.workspace_named(name).await?.map(|workspace| workspace.id);
         found.ok_or_else(|| Problem::invalid(format!("There is no workspace named {name:?}.")))
     }
 }

@@ -5,7 +5,7 @@ use aide::axum::routing::{post_with, put_with};
 use axum::Json;
 use axum::extract::State;
 use axum::response::NoContent;
-use countersign_gate::{Credential, Field, Mode, Role};
+use countersign_gate::{Credential, Field, Role};
 use countersign_store::Principal;
 use countersign_tools::{SourcePatch, SourceTarget};
 use schemars::JsonSchema;
@@ -38,11 +38,6 @@ type Fields = Map<String, Value>;
 
 impl Whose {
     fn target<'a>(&self, person: &Principal, name: &'a str) -> Result<SourceTarget<'a>> {
-        if person.mode == Mode::ReadOnly {
-            return Err(Problem::forbidden(
-                "This token is read-only, so it cannot handle credentials.",
-            ));
-        }
         match self.of_workspace {
             false => Ok(own(person, name)),
             true if person.role < Role::Admin => {

@@ -1,9 +1,15 @@
+mod invitations;
 mod memberships;
+mod principal;
+mod secrets;
 mod tokens;
 mod users;
 mod workspaces;
 
-pub use tokens::{NewToken, Principal, Scope};
-pub use users::User;
+pub use invitations::{Invitation, NewInvitation};
+pub use memberships::{Membership, PeopleFilter};
+pub use principal::Principal;
+pub use tokens::{NewToken, Scope, Token};
+pub use users::{Account, Identity, User};
 pub use workspaces::Workspace;
 pub(crate) use workspaces::create_default_workspace;

@@ -1,6 +1,7 @@
 mod event;
 mod grants;
 mod log;
+mod occupancy;
 mod thread;
 
 pub use event::{Call, CallStatus, Cut, Entry, Event, Refused, Reply, Usage};

@@ -3,11 +3,11 @@ use std::collections::BTreeSet;
 use countersign_gate::{Mode, ThreadId, UserId, WorkspaceId};
 use schemars::JsonSchema;
 use sea_orm::entity::prelude::*;
-use sea_orm::sea_query::{Func, LikeExpr};
+use sea_orm::sea_query::Func;
 use sea_orm::{ActiveValue, ExprTrait, IntoActiveModel, QueryOrder, QuerySelect};
 use serde::{Deserialize, Serialize};
 
-use crate::columns::{from_json, label, to_json};
+use crate::columns::{containing, from_json, label, to_json};
 use crate::{Error, Event, Page, Principal, Result, Store, Time, Topic, Transaction};
 
 #[derive(
@@ -143,11 +143,9 @@ fn before_cursor(cursor: &str) -> Option<Expr> {
 }
 
 fn title_contains(text: &str) -> Expr {
-    let escaped = label(text).replace('!', "!!").replace('%', "!%").replace('_', "!_");
-    let pattern = |text: &str| LikeExpr::new(format!("%{text}%")).escape('!');
     // SQLite lowers ASCII only, so the text is also tried as it was typed.
-    let lowered = Func::lower(Expr::col(Column::Title)).like(pattern(&escaped.to_lowercase()));
-    lowered.or(Expr::col(Column::Title).like(pattern(&escaped)))
+    let lowered = Func::lower(Expr::col(Column::Title)).like(containing(&text.to_lowercase()));
+    lowered.or(Expr::col(Column::Title).like(containing(text)))
 }
 
 impl Store {

@@ -2,7 +2,7 @@ use chrono::TimeDelta;
 use countersign_gate::{ChangeId, Credential, Description, Mode, Proposal};
 use countersign_store::{
     Actor, Change, Choices, Clock, Draft, Location, MasterKey, NewToken, Origin, Principal, Result,
-    Scope, SourceVersion, Step, Store, Thread,
+    SourceVersion, Step, Store, Thread,
 };
 use countersign_testkit::store::{TestClock, new_postgres_database};
 use sea_orm::{ConnectionTrait, Database};
@@ -33,9 +33,9 @@ impl Fixture {
         let store = open(&url, &key, &clock).await.unwrap();
         let (user, workspace) =
             (store.ensure_owner().await.unwrap(), store.default_workspace().await.unwrap().id);
-        let new = NewToken { workspace, user, scope: Scope::Api, mode: Mode::Ask, lifetime: None };
+        let new = NewToken::api(workspace, user, "Tests", Mode::Ask);
         let transaction = store.begin_audited().await.unwrap();
-        let token = transaction.create_token(Actor::OPERATOR, new).await.unwrap();
+        let (_, token) = transaction.create_token(Actor::OPERATOR, new).await.unwrap();
         transaction.commit().await.unwrap();
         let owner = store.authenticate(token.expose()).await.unwrap().unwrap();
         Self { store, owner, clock, key, url, _folder: folder }

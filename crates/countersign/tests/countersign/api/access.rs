@@ -3,20 +3,53 @@
 use std::collections::BTreeSet;
 
 use countersign_gate::{ChangeId, Mode, Role};
-use countersign_server::sign_in_link;
 use countersign_store::Scope;
 use countersign_testkit::model::calls;
 use reqwest::{Method, RequestBuilder};
-use serde_json::json;
+use serde_json::{Value, json};
 
-use crate::support::{TestApp, add_case};
+use crate::support::{Api, TestApp, add_case};
 
-/// Each route, with the least role that it needs.
-fn matrix() -> impl Iterator<Item = (Method, &'static str, Option<Role>)> {
+/// A line of `access.txt`.
+struct Route {
+    method: Method,
+    path: &'static str,
+    standing: &'static str,
+}
+
+fn matrix() -> impl Iterator<Item = Route> {
     include_str!("access.txt").lines().filter(|line| !line.starts_with('#')).map(|line| {
-        let [method, path, least] = line.split_whitespace().collect::<Vec<_>>().try_into().unwrap();
-        (method.parse().unwrap(), path, (least != "anyone").then(|| least.parse().unwrap()))
+        let [method, path, standing] =
+            line.split_whitespace().collect::<Vec<_>>().try_into().unwrap();
+        Route { method: method.parse().unwrap(), path, standing }
     })
+}
+
+impl Route {
+    fn least_role(&self) -> Role {
+        match self.standing {
+            "reader" | "browser" => Role::Member,
+            role => role.parse().unwrap(),
+        }
+    }
+
+    /// The status with which a caller is turned away, or None if they reach the handler.
+    async fn refusal(&self, caller: &Api) -> Option<u16> {
+        let id = ChangeId::generate().to_string();
+        let path = self.path.replace("{id}", &id).replace("{name}", "file_list");
+        let status = status(caller.request(self.method.clone(), &path)).await;
+        matches!(status, 401 | 403).then_some(status)
+    }
+}
+
+impl std::fmt::Display for Route {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(formatter, "{} {}", self.method, self.path)
+    }
+}
+
+fn guarded() -> impl Iterator<Item = Route> {
+    matrix().filter(|route| route.standing != "anyone")
 }
 
 async fn status(request: RequestBuilder) -> u16 {
@@ -27,72 +60,117 @@ async fn status(request: RequestBuilder) -> u16 {
 async fn every_route_is_in_the_matrix() {
     let description = TestApp::new().await.get("/openapi.json").await.ok();
     let served = description["paths"].as_object().unwrap().iter().flat_map(|(path, methods)| {
-        methods
-            .as_object()
-            .unwrap()
-            .keys()
-            .map(move |method| format!("{} {path}", method.to_uppercase()))
+        let methods = methods.as_object().unwrap().keys();
+        methods.map(move |method| format!("{} {path}", method.to_uppercase()))
     });
-    let listed = matrix().map(|(method, path, _)| format!("{method} {path}"));
-    assert_eq!(served.collect::<BTreeSet<_>>(), listed.collect());
+    let served: BTreeSet<_> = served.collect();
+    let listed: BTreeSet<_> = matrix().map(|route| route.to_string()).collect();
+    let differing: Vec<_> = served.symmetric_difference(&listed).collect();
+    assert_eq!(differing, [""; 0], "served but not in access.txt, or the other way round");
 }
 
 #[tokio::test]
 async fn each_route_lets_in_exactly_the_roles_in_the_matrix() {
     let app = TestApp::new().await;
+    for role in [Role::Member, Role::Approver, Role::Admin, Role::Owner] {
+        let name = format!("the {role}");
+        let (token, browser) = (app.user(&name, role).await, app.browser(&name).await);
+        for route in signing_out_last() {
+            let too_low = role < route.least_role();
+            let in_browser = route.refusal(&browser).await;
+            assert_eq!(in_browser, too_low.then_some(403), "{route} as {name}, in a browser");
+            let expected = (too_low || route.standing == "browser").then_some(403);
+            assert_eq!(route.refusal(&token).await, expected, "{route} as {name}, with a token");
+        }
+    }
+}
+
+fn signing_out_last() -> Vec<Route> {
+    let mut routes: Vec<_> = guarded().collect();
+    routes.sort_by_key(|route| route.to_string() == "DELETE /session");
+    routes
+}
+
+#[tokio::test]
+async fn nobody_and_the_admin_of_another_workspace_get_only_the_open_routes() {
+    let app = TestApp::new().await;
+    let home = app.store().default_workspace().await.unwrap().id;
+    let elsewhere = app.new_workspace("elsewhere").await;
+    let outsider = app.user_of(elsewhere, "outsider", Role::Admin).await.in_workspace(home);
+    let strayed_token = app.in_workspace(elsewhere);
     let mcp = app.owner(Scope::Mcp, Mode::Auto).await;
-    for (number, (method, route, least)) in matrix().enumerate() {
-        let Some(least) = least else { continue };
-        let path =
-            route.replace("{id}", &ChangeId::generate().to_string()).replace("{name}", "file_list");
-        assert_eq!(status(app.anonymous(method.clone(), &path)).await, 401, "{method} {route}");
-        assert_eq!(status(mcp.request(method.clone(), &path)).await, 403, "{method} {route}");
-        for role in [Role::Member, Role::Approver, Role::Admin, Role::Owner] {
-            let user = app.user(&format!("{role}-{number}"), role).await;
-            let status = status(user.request(method.clone(), &path)).await;
-            assert_eq!(
-                matches!(status, 401 | 403),
-                role < least,
-                "{method} {route} as {role}: {status}"
-            );
+    for route in matrix() {
+        let open = route.standing == "anyone";
+        assert_eq!(route.refusal(&app.without_token()).await, (!open).then_some(401), "{route}");
+        for caller in [&outsider, &strayed_token, &mcp] {
+            assert_eq!(route.refusal(caller).await, (!open).then_some(403), "{route}");
         }
     }
 }
 
 #[tokio::test]
-async fn nobody_reaches_anothers_conversation_or_attachment_by_id() {
+async fn a_read_only_token_only_asks_and_reads() {
+    let app = TestApp::new().await;
+    let read_only = app.owner(Scope::Api, Mode::ReadOnly).await;
+    for route in signing_out_last() {
+        let allowed = route.method == Method::GET || route.standing == "reader";
+        assert_eq!(route.refusal(&read_only).await, (!allowed).then_some(403), "{route}");
+    }
+}
+
+#[tokio::test]
+async fn nobody_reaches_by_id_what_is_anothers_or_in_another_workspace() {
     let app = TestApp::scripted([calls("file_edit", add_case("Private"))]).await;
     let asker = app.user("asker", Role::Member).await;
     let chat = asker.chat("ask", "Private").await;
     let [change] = chat.waiting().await;
-    let attachment = asker.upload("a.txt", "Private".into()).await.ok()["id"].clone();
+    let attachment = asker.upload("a.txt", "Private".into()).await.ok();
+    let session = app.browser("asker").await.column("/sessions", "id").await.remove(0);
+    let token = asker.column("/tokens", "id").await.remove(0);
+    let invitation = app.post("/invitations", json!({ "name": "A", "role": "member" })).await.ok();
     let stranger = app.user("stranger", Role::Member).await;
+    let outsider = app.user_of(app.new_workspace("elsewhere").await, "outsider", Role::Admin).await;
 
-    for (method, route, _) in matrix().filter(|(_, route, _)| route.contains("{id}")) {
-        let (outsider, id) = match route.split('/').nth(1).unwrap() {
-            "conversations" => (&*app, chat.id.as_str()),
-            "attachments" => (&*app, attachment.as_str().unwrap()),
-            _ => (&stranger, change.card["id"].as_str().unwrap()),
+    let by_id = |route: &Route| route.path.contains("{id}") && route.least_role() < Role::Owner;
+    for route in guarded().filter(by_id) {
+        // Not even the owner reaches what is personal.
+        let (insider, id) = match route.path.split('/').nth(1).unwrap() {
+            "conversations" => (Some(&*app), &json!(chat.id)),
+            "attachments" => (Some(&*app), &attachment["id"]),
+            "sessions" => (Some(&*app), &session),
+            "tokens" => (Some(&*app), &token),
+            "changes" | "workspaces" => (Some(&stranger), &change.card["id"]),
+            "invitations" => (None, &invitation["id"]),
+            "people" => (None, &change.card["asker"]["id"]),
+            other => panic!("give this test the id of one of the {other}"),
         };
-        let body = match route.rsplit('/').next().unwrap() {
-            "messages" => json!({ "text": "Hello" }),
-            "approve" => json!({ "digest": change.card["digest"] }),
-            "edit" | "preview" => json!({ "arguments": add_case("Mine") }),
-            "settle" => json!({ "applied": true }),
-            _ => json!({}),
-        };
-        let request = outsider.request(method.clone(), &route.replace("{id}", id)).json(&body);
-        assert_eq!(status(request).await, 404, "{method} {route}");
+        let path = route.path.replace("{id}", id.as_str().unwrap());
+        for caller in insider.into_iter().chain([&outsider]) {
+            let request = caller.request(route.method.clone(), &path);
+            assert_eq!(
+                status(request.json(&valid_body(&route, &change.card))).await,
+                404,
+                "{route}"
+            );
+        }
     }
+    for list in ["/changes", "/conversations", "/invitations", "/sources", "/tokens", "/tools"] {
+        assert_eq!(outsider.get(list).await.ok()["items"], json!([]), "{list}");
+    }
+    assert_eq!(outsider.column("/people", "name").await, ["outsider", "owner"]);
     assert_eq!(stranger.get("/changes").await.ok()["items"], json!([]));
     assert_eq!(app.get("/conversations").await.ok()["items"], json!([]));
 }
 
-#[tokio::test]
-async fn a_read_only_token_changes_no_setting() {
-    let app = TestApp::new().await;
-    let read_only = app.owner(Scope::Api, Mode::ReadOnly).await;
-    assert_eq!(read_only.patch("/sources/notes", json!({ "write": false })).await.status, 403);
+fn valid_body(route: &Route, change: &Value) -> Value {
+    match route.path.rsplit('/').next().unwrap() {
+        "messages" => json!({ "text": "Hello" }),
+        "approve" => json!({ "digest": change["digest"] }),
+        "edit" | "preview" => json!({ "arguments": add_case("Mine") }),
+        "settle" => json!({ "applied": true }),
+        "role" => json!({ "role": "admin" }),
+        _ => json!({}),
+    }
 }
 
 #[tokio::test]
@@ -103,29 +181,5 @@ async fn a_foreign_host_or_origin_fails_on_streams_too() {
         assert_eq!(status(get().header("Host", "rebound.example")).await, 403);
         assert_eq!(status(get().header("Origin", "http://127.0.0.1:1")).await, 403);
         assert_eq!(status(get().header("Origin", &app.url)).await, 200);
-    }
-}
-
-#[tokio::test]
-async fn a_link_signs_in_once_with_a_cookie_that_scripts_cannot_read() {
-    let app = TestApp::new().await;
-    let (store, url) = (app.store(), app.url.parse().unwrap());
-    let (workspace, owner) =
-        (store.default_workspace().await.unwrap().id, store.ensure_owner().await.unwrap());
-    let link = sign_in_link(store, &url, workspace, owner).await.unwrap();
-    let secret = link.split_once('#').unwrap().1;
-    let sign_in = |secret| app.anonymous(Method::POST, "/session").json(&json!({ "link": secret }));
-    assert_eq!(status(app.anonymous(Method::GET, "/session").bearer_auth(secret)).await, 401);
-    assert_eq!(status(sign_in(app.token.as_str())).await, 401);
-
-    let signed_in = sign_in(secret).send().await.unwrap();
-    let cookie = signed_in.headers()["set-cookie"].to_str().unwrap();
-    assert!(cookie.contains("HttpOnly") && cookie.contains("SameSite=Strict"), "{cookie}");
-    assert_eq!(status(sign_in(secret)).await, 401);
-    let session = |method| {
-        app.anonymous(method, "/session").header("Cookie", cookie.split(';').next().unwrap())
-    };
-    for (method, expected) in [(Method::GET, 200), (Method::DELETE, 204), (Method::GET, 401)] {
-        assert_eq!(status(session(method)).await, expected);
     }
 }

@@ -1,5 +1,7 @@
 mod access;
+mod accounts;
 mod attachments;
+mod audit;
 mod changes;
 mod consent;
 mod conversations;

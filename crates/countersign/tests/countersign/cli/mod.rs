@@ -1,9 +1,13 @@
 //! The real binary, as people and scripts run it.
 
+mod accounts;
+mod audit;
 mod cards;
 mod changes;
 mod connecting;
+mod demo;
 mod first_use;
+mod key;
 mod prompts;
 mod settings;
 mod story;

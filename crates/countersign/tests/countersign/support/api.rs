@@ -1,6 +1,7 @@
 //! The API as a script sees it: plain JSON, by the documented names.
 
-use reqwest::{Method, RequestBuilder};
+use reqwest::header::HeaderMap;
+use reqwest::{Method, RequestBuilder, Response};
 use serde_json::{Value, json};
 
 use super::eventually;
@@ -10,6 +11,7 @@ pub(crate) struct Api {
     client: countersign_net::Client,
     pub(crate) url: String,
     pub(crate) token: String,
+    headers: HeaderMap,
 }
 
 #[derive(Debug)]
@@ -20,7 +22,10 @@ pub(crate) struct Answer {
 
 impl Answer {
     pub(crate) async fn to(request: RequestBuilder) -> Self {
-        let response = request.send().await.unwrap();
+        Self::from(request.send().await.unwrap()).await
+    }
+
+    pub(crate) async fn from(response: Response) -> Self {
         Self { status: response.status().as_u16(), body: response.json().await.unwrap_or_default() }
     }
 
@@ -37,10 +42,28 @@ impl Answer {
     }
 }
 
+impl std::fmt::Debug for Api {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.headers.fmt(formatter)
+    }
+}
+
 impl Api {
     pub(crate) fn new(url: &str, token: &str) -> Self {
         let client = countersign_net::Client::new(&Default::default()).unwrap();
-        Self { client, url: url.trim_end_matches('/').to_owned(), token: token.to_owned() }
+        let url = url.trim_end_matches('/').to_owned();
+        let api = Self { client, url, token: token.to_owned(), headers: HeaderMap::new() };
+        api.with_header("authorization", &format!("Bearer {token}"))
+    }
+
+    pub(crate) fn without_token(&self) -> Self {
+        Self { headers: HeaderMap::new(), ..self.clone() }
+    }
+
+    pub(crate) fn with_header(&self, name: &'static str, value: &str) -> Self {
+        let mut api = self.clone();
+        api.headers.insert(name, value.parse().unwrap());
+        api
     }
 
     pub(crate) fn anonymous(&self, method: Method, path: &str) -> RequestBuilder {
@@ -48,7 +71,7 @@ impl Api {
     }
 
     pub(crate) fn request(&self, method: Method, path: &str) -> RequestBuilder {
-        self.anonymous(method, path).bearer_auth(&self.token)
+        self.anonymous(method, path).headers(self.headers.clone())
     }
 
     pub(crate) async fn get(&self, path: &str) -> Answer {

@@ -4,6 +4,7 @@ use std::ops::Deref;
 use std::sync::Arc;
 
 use countersign::{Installation, Node, Parts};
+use countersign_accounts::operator;
 use countersign_gate::{Kind, Mode, Role, UserId};
 use countersign_redact::Secret;
 use countersign_store::{Actor, Clock, NewToken, Scope, Store};
@@ -90,27 +91,21 @@ impl TestApp {
 
     /// A new user, with a token that caps nothing.
     pub(crate) async fn user(&self, name: &str, role: Role) -> Api {
-        let transaction = self.store().begin_audited().await.unwrap();
-        let user = transaction.add_user(Actor::OPERATOR, name, role).await.unwrap();
-        transaction.commit().await.unwrap();
+        let workspace = self.store().default_workspace().await.unwrap().id;
+        let user = operator::add_user(self.store(), workspace, name, role).await.unwrap();
         Api::new(&self.url, &token(self.store(), user, Scope::Api, Mode::Auto).await)
     }
 
     pub(crate) async fn set_role(&self, name: &str, role: Role) {
-        let store = self.store();
-        let user = store.user_named(name).await.unwrap().unwrap().id;
-        let workspace = store.default_workspace().await.unwrap().id;
-        let transaction = store.begin_audited().await.unwrap();
-        transaction.set_role(Actor::OPERATOR, workspace, user, role).await.unwrap();
-        transaction.commit().await.unwrap();
+        self.join(self.store().default_workspace().await.unwrap().id, name, role).await;
     }
 }
 
 async fn token(store: &Store, user: UserId, scope: Scope, mode: Mode) -> String {
     let workspace = store.default_workspace().await.unwrap().id;
     let transaction = store.begin_audited().await.unwrap();
-    let new = NewToken { workspace, user, scope, mode, lifetime: None };
-    let token = transaction.create_token(Actor::OPERATOR, new).await.unwrap();
+    let new = NewToken { scope, ..NewToken::api(workspace, user, "Tests", mode) };
+    let (_, token) = transaction.create_token(Actor::OPERATOR, new).await.unwrap();
     transaction.commit().await.unwrap();
     token.expose().to_owned()
 }

@@ -2,6 +2,7 @@ mod api;
 mod app;
 mod chat;
 mod company;
+mod people;
 mod process;
 
 use std::time::Duration;
@@ -10,6 +11,7 @@ pub(crate) use api::{Answer, Api, Proposed};
 pub(crate) use app::TestApp;
 pub(crate) use chat::Chat;
 pub(crate) use company::{Company, RUNBOOK, add_case, fix_address};
+pub(crate) use people::secret_of;
 pub(crate) use process::{Server, countersign};
 
 /// Only a failing test waits this long.

@@ -1,0 +1,44 @@
+//! The limits that the owner and a workspace's admins set on runs.
+
+use std::num::NonZeroU32;
+
+use countersign_gate::{Role, WorkspaceId};
+use countersign_store::{RunState, Thread};
+
+use crate::{Agent, Error, Result};
+
+impl Agent {
+    /// The lower of the server's cap and the workspace's.
+    pub(crate) async fn iteration_limit(&self, workspace: WorkspaceId) -> Result<Option<u32>> {
+        let server = self.configuration().await?.limits.max_iterations.count();
+        let own = self.store.workspace(workspace).await?.max_iterations.map(NonZeroU32::get);
+        Ok(server.into_iter().chain(own).min())
+    }
+
+    /// Only an owner's conversation can have a cap above the limit.
+    pub(crate) async fn iterations_for(&self, thread: &Thread) -> Result<Option<u32>> {
+        match (thread.choices.max_iterations, self.iteration_limit(thread.workspace).await?) {
+            (Some(chosen), Some(limit)) if chosen > limit => {
+                let member = self.store.member(thread.workspace, thread.user).await?;
+                let is_owner = member.is_some_and(|member| member.role == Role::Owner);
+                Ok(Some(if is_owner { chosen } else { limit }))
+            }
+            (chosen, limit) => Ok(chosen.or(limit)),
+        }
+    }
+
+    /// Call it in an audited transaction, so that two messages cannot take the last place. A run
+    /// that goes on after a decision needs no place, or an approved change would be left hanging.
+    pub(crate) async fn check_room_for(&self, thread: &Thread) -> Result<()> {
+        if thread.state != RunState::Running
+            && let Some(limit) = self.store.workspace(thread.workspace).await?.max_running
+            && self.store.count_running(thread.workspace).await? >= u64::from(limit.get())
+        {
+            return Err(Error::Conflict(format!(
+                "This workspace is at its limit of conversations running at once, which is {limit}. \
+                 Try again when one has ended, or ask an admin to raise the limit."
+            )));
+        }
+        Ok(())
+    }
+}
