@@ -127,11 +127,9 @@ test("files are attached by button, drag and paste, and survive a reload", async
 test("a file that cannot be attached is refused with the reason", async ({ page }) => {
   await page.goto("/");
   await page.locator("input[type=file]").setInputFiles([
-    { name: "huge.png", mimeType: "image/png", buffer: Buffer.alloc(5_000_001) },
-    { name: "program.bin", mimeType: "application/octet-stream", buffer: Buffer.from([0, 159, 0]) },
+    { name: "huge.png", mimeType: "image/png", buffer: Buffer.alloc(25_000_001) },
   ]);
-  await expect(page.getByText(/huge.png: An attachment may be up to 5 MB/)).toBeVisible();
-  await expect(page.getByText(/program.bin: .*Text and images can be attached/)).toBeVisible();
+  await expect(page.getByText(/huge.png: An attachment may be up to 25 MB/)).toBeVisible();
 });
 
 test.describe("without a model", () => {

@@ -5,17 +5,21 @@ use countersign_gate::UserId;
 use countersign_model::{Image, Message};
 use countersign_store::{Attachment, Principal};
 
-use crate::{Agent, Error, Result};
+use crate::{Agent, Result};
 
+pub const MAX_ATTACHMENT_BYTES: usize = 25_000_000;
 /// The most that providers take for one image.
-pub const MAX_ATTACHMENT_BYTES: usize = 5_000_000;
-const MAX_TEXT_BYTES: usize = 1_000_000;
-const TEXT: &str = "text/plain";
+const MAX_SHOWN_IMAGE_BYTES: usize = 5_000_000;
+const MAX_SHOWN_TEXT_BYTES: usize = 500_000;
+
+const UNREAD: &str =
+    "You can pass it to a tool by its id. If the person wants it read, tell them this.";
 
 impl Agent {
     pub async fn upload(&self, owner: &Principal, name: &str, bytes: &[u8]) -> Result<Attachment> {
-        let media_type =
-            media_type(bytes).map_err(|cause| Error::Invalid(format!("{name}: {cause}")))?;
+        let other =
+            || if Text::decode(bytes).is_ok() { "text/plain" } else { "application/octet-stream" };
+        let media_type = image_type(bytes).unwrap_or_else(other);
         let transaction = self.store.begin().await?;
         let attachment = transaction.add_attachment(owner, name, media_type, bytes).await?;
         transaction.commit().await?;
@@ -30,33 +34,30 @@ impl Agent {
         attachments: &[Attachment],
     ) -> Result<Message> {
         let (mut text, mut images) = (text.to_owned(), Vec::new());
-        for Attachment { id, name, media_type, .. } in attachments {
+        for Attachment { id, name, .. } in attachments {
+            let redactor = &self.tools.catalog().await?.redactor;
             let bytes = self.store.attachment_bytes(owner, *id).await?.unwrap_or_default();
-            if media_type != TEXT {
-                images.push(Image { media_type: media_type.clone(), bytes: bytes.into() });
-                continue;
-            }
-            let content =
-                Text::decode(&bytes).map_err(|error| Error::Invalid(error.to_string()))?;
-            let block =
-                format!("\n\n<attachment name={name:?}>\n{}\n</attachment>", content.as_str());
-            text.push_str(&self.tools.catalog().await?.redactor.redact(&block));
+            let content = match (image_type(&bytes), Text::decode(&bytes)) {
+                (Some(_), _) if bytes.len() > MAX_SHOWN_IMAGE_BYTES => {
+                    format!("[Not shown, because the image is over 5 MB. {UNREAD}]")
+                }
+                (Some(media_type), _) => {
+                    images.push(Image { media_type: media_type.to_owned(), bytes: bytes.into() });
+                    "[An image, shown with this message.]".to_owned()
+                }
+                (None, Ok(content)) => {
+                    let note = "\n[Cut at 500 KB. Tell the person: to have all of it searched, they can \
+                        put the file in a folder source.]";
+                    redactor.redact(content.as_str()).cut(MAX_SHOWN_TEXT_BYTES, note).into()
+                }
+                (None, Err(cause)) => format!("[Not read: {cause} {UNREAD}]"),
+            };
+            let name = redactor.redact(name);
+            text.push_str(&format!(
+                "\n\n<attachment id=\"{id}\" name={:?}>\n{content}\n</attachment>",
+                &*name
+            ));
         }
         Ok(Message::User { text, images })
     }
-}
-
-fn media_type(bytes: &[u8]) -> Result<&'static str, String> {
-    if let Some(image) = image_type(bytes) {
-        return Ok(image);
-    }
-    Text::decode(bytes).map_err(|error| format!("{error} Text and images can be attached."))?;
-    if bytes.len() > MAX_TEXT_BYTES {
-        return Err(
-            "A text attachment may be up to 1 MB. Put a larger file in a folder source, where \
-                    the agent can search it."
-                .to_owned(),
-        );
-    }
-    Ok(TEXT)
 }

@@ -15,6 +15,8 @@ pub struct Progress {
     /// The reply that is being written. Its text only grows; another attempt has another id.
     pub reply: Option<ReplyId>,
     pub text: String,
+    /// Whether every event before the reply is stored. Until then its text should be held back.
+    pub in_order: bool,
     pub notice: Option<Notice>,
 }
 

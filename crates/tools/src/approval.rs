@@ -1,9 +1,10 @@
 //! Approving a change: once, as one of two people, or for the rest of a conversation.
 
 use countersign_gate::{
-    self as gate, ChangeId, Consent, Effect, Facts, Member, Mode, State, Switches, Verdict, decide,
+    self as gate, ChangeId, Consent, Effect, Facts, Member, Mode, Role, State, Switches, Verdict,
+    decide,
 };
-use countersign_store::{Change, ChangeFilter, Grant, Origin, Principal, Step, Transaction};
+use countersign_store::{Change, ChangeFilter, Grant, Origin, Principal, Step, Transaction, User};
 
 use crate::decisions::{NEEDS_APPROVER, no_longer_pending};
 use crate::{Caller, Error, Result, Tools};
@@ -44,7 +45,7 @@ impl Tools {
     }
 
     /// Why this person's approval would count for nothing, if it would.
-    pub async fn bar_to_approval(
+    pub(crate) async fn bar_to_approval(
         &self,
         person: Member,
         change: &Change,
@@ -57,6 +58,18 @@ impl Tools {
         let counts = could_be_first_of_two || self.suffices(person, change).await?;
         Ok((!counts)
             .then_some("This source has the two-person rule, so somebody else must approve."))
+    }
+
+    /// Up to five people whose approval would count.
+    pub(crate) async fn waits_for(&self, change: &Change) -> Result<Vec<User>> {
+        let mut people = Vec::new();
+        for user in self.store.approvers(change.draft.workspace, 10).await? {
+            let approver = Member { id: user.id, role: Role::Approver };
+            if people.len() < 5 && self.bar_to_approval(approver, change).await?.is_none() {
+                people.push(user);
+            }
+        }
+        Ok(people)
     }
 
     /// With `allow_rest`, also allows the conversation's other changes to the same source.

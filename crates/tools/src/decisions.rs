@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use countersign_gate::{ChangeId, Mode, Outcome, Receipt, State};
-use countersign_store::{Actor, Change, ChangeFilter, Origin, Principal, Step, Topic};
+use countersign_store::{Actor, Change, ChangeFilter, Origin, Principal, Step, Topic, User};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -21,6 +21,8 @@ pub struct Abilities {
     pub settle: bool,
     /// Why "Allow for this conversation" would do nothing. Null if it would work.
     pub no_grant_because: Option<String>,
+    /// Where it waits for somebody else, up to five of the people who can approve it.
+    pub waits_for: Vec<User>,
 }
 
 pub(crate) const NEEDS_APPROVER: &str =
@@ -67,10 +69,10 @@ impl Tools {
         let approves = acts && viewer.member().may_approve(change.draft.credential);
         let pending = acts && change.state == State::Pending;
         let unfollowed = acts && self.live_successor(change).await?.is_none();
+        let barred = pending && self.bar_to_approval(viewer.member(), change).await?.is_some();
         Ok(Abilities {
-            approve: pending
-                && approves
-                && self.bar_to_approval(viewer.member(), change).await?.is_none(),
+            approve: pending && !barred,
+            waits_for: if barred { self.waits_for(change).await? } else { Vec::new() },
             deny: pending,
             edit: pending && !matches!(change.draft.origin, Origin::Undo(_)),
             undo: unfollowed && change.state == State::Applied && change.undoable,

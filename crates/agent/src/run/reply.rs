@@ -5,7 +5,7 @@ use countersign_model::{self as model, Ending, Request};
 use countersign_store::{Call, Cut, Event, Reply, Usage};
 use serde_json::json;
 
-use super::Run;
+use super::{Journal, Run};
 use crate::{Live, Notice, Progress, Result};
 
 const NO_ANSWER: &str = "The model gave no answer. Try again, or choose another model.";
@@ -23,7 +23,11 @@ impl Run {
         let request =
             Request { system: &setup.system, tools: &setup.tools, messages, may_call_tools };
         let answer = model.reply(request, |progress| publish(&self.live, progress));
-        let answer = self.inbox.unless_stopped(answer).await?;
+        let answer = tokio::select! {
+            biased;
+            answer = self.inbox.unless_stopped(answer) => answer?,
+            Err(error) = show_once_stored(&mut self.journal, &self.live) => return Err(error),
+        };
 
         let streamed = self.live.send_replace(Progress::default());
         let mut reply = Reply {
@@ -58,6 +62,13 @@ impl Run {
     }
 }
 
+/// Keeps a reply's first words from overtaking the events before it.
+async fn show_once_stored(journal: &mut Journal, live: &Live) -> Result<()> {
+    journal.flush().await?;
+    live.send_modify(|live| live.in_order = true);
+    Ok(())
+}
+
 fn publish(live: &Live, progress: model::Progress<'_>) {
     live.send_modify(|live| match progress {
         model::Progress::Text(delta) => {
@@ -66,10 +77,8 @@ fn publish(live: &Live, progress: model::Progress<'_>) {
             live.notice = None;
         }
         model::Progress::Retrying { reason } => {
-            *live = Progress {
-                notice: Some(Notice::Retrying(reason.to_owned())),
-                ..Progress::default()
-            };
+            (live.reply, live.text) = (None, String::new());
+            live.notice = Some(Notice::Retrying(reason.to_owned()));
         }
     });
 }

@@ -54,7 +54,12 @@ pub(crate) async fn review(client: &Client, mut change: Change) -> Result<Change
 async fn decide(api: &Api, change: Change, draft: &mut Option<Draft>) -> Result<Change> {
     let id = change.head.id;
     if !change.can.approve {
-        show([span(CAUTION, "You cannot approve this. It goes on here once an approver decides.")]);
+        let names = Vec::from_iter(change.can.waits_for.iter().map(|user| user.name.as_str()));
+        let who = if names.is_empty() { "an approver".to_owned() } else { names.join(" or ") };
+        show([span(
+            CAUTION,
+            format!("You cannot approve this. It goes on here once {who} decides."),
+        )]);
     }
     loop {
         let answer = tokio::select! {

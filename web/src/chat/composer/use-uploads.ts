@@ -3,11 +3,11 @@ import { api, type Schemas, unwrap } from "@/api/client";
 import { toast } from "@/ui/toast";
 
 /** The server's limit. Past it the server hangs up, and a browser does not show its reason. */
-const MAX_BYTES = 5_000_000;
+const MAX_BYTES = 25_000_000;
 
 async function upload(file: File) {
   if (file.size > MAX_BYTES) {
-    throw new Error(`${file.name}: An attachment may be up to 5 MB. Put it in a folder source.`);
+    throw new Error(`${file.name}: An attachment may be up to 25 MB. Put it in a folder source.`);
   }
   return unwrap(
     api.POST("/attachments", {

@@ -1,22 +1,15 @@
 //! The model's words on standard output, as they are written.
 
-use std::time::Duration;
-
 use anyhow::Result;
 use countersign_gate::ReplyId;
 use countersign_store::{Cut, Reply};
-use tokio::time::Instant;
 
 use crate::terminal::{note, print_text};
-
-/// A reply's first words can overtake the stored events before them. This lets those catch up.
-const HEAD_START: Duration = Duration::from_millis(100);
 
 #[derive(Default)]
 pub(super) struct Answer {
     /// What has arrived of the reply that is being written.
     streamed: Option<Part>,
-    held_until: Option<Instant>,
     /// What has been printed of a reply that has not ended.
     printed: Option<Part>,
 }
@@ -28,27 +21,10 @@ struct Part {
 
 impl Answer {
     pub(super) fn add(&mut self, reply: ReplyId, text: String, first: bool) -> Result<()> {
-        match &mut self.streamed {
-            Some(streamed) if !first => streamed.text.push_str(&text),
-            _ => {
-                self.streamed = Some(Part { reply, text });
-                self.held_until = Some(Instant::now() + HEAD_START);
-            }
-        }
-        if self.held_until.is_some() { Ok(()) } else { self.release() }
-    }
-
-    /// When to call [`Self::release`], if words are being held back.
-    pub(super) fn held_until(&self) -> Option<Instant> {
-        self.held_until
-    }
-
-    pub(super) fn release(&mut self) -> Result<()> {
-        self.held_until = None;
-        match &self.streamed {
-            Some(Part { reply, text }) => print_rest(&mut self.printed, *reply, text),
-            None => Ok(()),
-        }
+        self.streamed.take_if(|_| first);
+        let streamed = self.streamed.get_or_insert(Part { reply, text: String::new() });
+        streamed.text.push_str(&text);
+        print_rest(&mut self.printed, reply, &streamed.text)
     }
 
     pub(super) fn complete(&mut self, reply: &Reply) -> Result<()> {

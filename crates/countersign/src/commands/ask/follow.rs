@@ -11,7 +11,6 @@ use countersign_store::{CallStatus, Event, Reply, RunState};
 use futures::TryStreamExt;
 use futures::future::try_join_all;
 use reqwest::StatusCode;
-use tokio::time::timeout_at;
 
 use super::answer::Answer;
 use super::steps;
@@ -61,15 +60,7 @@ impl<'a> Follower<'a> {
     pub(super) async fn follow(&mut self, after: i64) -> Result<Ending> {
         let mut items = pin!(self.client.api.events(self.conversation, after));
         loop {
-            let item = match self.answer.as_ref().and_then(Answer::held_until) {
-                Some(deadline) => timeout_at(deadline, items.try_next()).await,
-                None => Ok(items.try_next().await),
-            };
-            let Ok(item) = item else {
-                self.write(Answer::release)?;
-                continue;
-            };
-            let ending = match item?.context("The server's events ended.")? {
+            let ending = match items.try_next().await?.context("The server's events ended.")? {
                 StreamItem::Stored(entry) => self.stored(entry.event).await?,
                 StreamItem::Transient(transient) => self.transient(transient)?,
             };

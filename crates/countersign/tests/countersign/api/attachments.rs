@@ -25,12 +25,21 @@ async fn text_and_images_reach_the_model_and_go_with_their_conversation() {
 }
 
 #[tokio::test]
-async fn an_attachment_past_the_limit_or_of_another_kind_is_refused() {
-    let app = TestApp::new().await;
-    let huge = app.upload("huge.png", [PNG, &vec![0; 5_000_000]].concat()).await;
-    assert_eq!(huge.problem(), (413, "An attachment may be up to 5 MB. Send a smaller one."));
-    let long = app.upload("long.log", vec![b'a'; 1_000_001]).await;
-    assert!(matches!(long.problem(), (422, detail) if detail.contains("up to 1 MB")));
-    let binary = app.upload("tool.exe", b"MZ\0\0\x01".into()).await;
-    assert!(matches!(binary.problem(), (422, detail) if detail.starts_with("tool.exe: ")));
+async fn an_attachment_past_the_limit_is_refused() {
+    let huge = TestApp::new().await.upload("huge.log", vec![b'a'; 25_000_001]).await;
+    assert_eq!(huge.problem(), (413, "An attachment may be up to 25 MB. Send a smaller one."));
+}
+
+#[tokio::test]
+async fn the_model_is_told_what_it_was_not_shown_and_why() {
+    let app = TestApp::scripted([says("Seen.")]).await;
+    let long = app.upload("long.log", "A line\n".repeat(80_000).into()).await.ok()["id"].clone();
+    let binary = app.upload("tool.exe", b"MZ\0\0\x01".into()).await.ok()["id"].clone();
+    let chat = app.conversation(json!({})).await;
+    chat.post("/messages", json!({ "text": "Look", "attachments": [long, binary] })).await;
+    chat.answer().await;
+    let sent = app.model.requests()[0]["messages"][1].to_string();
+    for told in ["[Cut at 500 KB.", "[Not read: ", binary.as_str().unwrap()] {
+        assert!(sent.contains(told), "{told}");
+    }
 }

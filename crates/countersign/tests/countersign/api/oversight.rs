@@ -20,6 +20,7 @@ async fn an_asker_cannot_approve_alone_even_in_auto() {
         (&change.card["hold"], &change.card["can"]["approve"]),
         (&json!("two-person"), &json!(false))
     );
+    assert_eq!(change.card["can"]["waits_for"][0]["name"], "approver");
     let refusal = (403, "This source has the two-person rule, so somebody else must approve.");
     assert_eq!(change.try_approve().await.problem(), refusal);
     assert_eq!(change.by(&approver).approve().await, "applied");

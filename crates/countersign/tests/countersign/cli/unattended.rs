@@ -89,8 +89,8 @@ async fn a_failed_run_is_an_error() {
 #[tokio::test]
 async fn an_attachment_reaches_the_model_unless_it_is_missing_or_too_large() {
     let office = Office::scripted([says("Read.")]).await;
-    office.write("large.txt", vec![b'x'; 5_000_001]);
-    for (file, cause) in [("large.txt", "up to 5 MB"), ("absent.txt", "No such file")] {
+    office.write("large.txt", vec![b'x'; 25_000_001]);
+    for (file, cause) in [("large.txt", "up to 25 MB"), ("absent.txt", "No such file")] {
         assert_shows(
             office.run(&["ask", "Read it.", "--attach", file]).await.error(),
             &[file, cause],
