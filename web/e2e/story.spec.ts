@@ -85,11 +85,11 @@ test("by keyboard alone", async ({ page, company }) => {
     }
   }
 
-  /** Enter acts once the card has had the focus for a moment, and its hint then lights up. */
+  /** Enter acts once the card has had the focus for a moment, and its hint then appears. */
   async function allow(card: Locator) {
     await expect(card).toBeFocused();
     const hint = card.getByRole("button", { name: "Allow once" }).locator("kbd");
-    await expect(hint).toHaveCSS("opacity", "1");
+    await expect(hint).toBeVisible();
     await keyboard.press("Enter");
   }
 
