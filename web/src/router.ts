@@ -1,15 +1,22 @@
 import { createRouter } from "@tanstack/react-router";
+import { auditRoute } from "./audit/routes";
 import { changesRoutes } from "./changes/routes";
 import { chatRoutes } from "./chat/routes";
 import { settingsRoutes } from "./settings/routes";
 import { ErrorPage, NotFoundPage } from "./shell/error-pages";
 import { appRoute, notFoundRoute, rootRoute } from "./shell/routes";
-import { signInRoute } from "./sign-in/routes";
+import { signInRoutes } from "./sign-in/routes";
 
 export const router = createRouter({
   routeTree: rootRoute.addChildren([
-    signInRoute,
-    appRoute.addChildren([...chatRoutes, ...changesRoutes, ...settingsRoutes, notFoundRoute]),
+    ...signInRoutes,
+    appRoute.addChildren([
+      ...chatRoutes,
+      ...changesRoutes,
+      ...settingsRoutes,
+      auditRoute,
+      notFoundRoute,
+    ]),
   ]),
   defaultPreload: "intent",
   defaultErrorComponent: ErrorPage,

@@ -1,5 +1,6 @@
 import createClient from "openapi-fetch";
 import type { components, paths } from "../../generated/api";
+import { tabWorkspace } from "./tab";
 
 export type Schemas = components["schemas"];
 
@@ -26,8 +27,20 @@ export function hasStatus(error: unknown, ...statuses: number[]): error is ApiEr
 export const api = createClient<paths>({ baseUrl: API_PREFIX });
 
 api.use({
+  onRequest({ request }) {
+    const workspace = tabWorkspace();
+    if (workspace) request.headers.set("countersign-workspace", workspace);
+  },
   onError: ({ request }) => (request.signal.aborted ? undefined : new ApiError(UNREACHABLE, 0)),
 });
+
+/** The address of a stream or a download, where no header can name the workspace. */
+export function apiUrl(path: string) {
+  const url = new URL(API_PREFIX + path, location.origin);
+  const workspace = tabWorkspace();
+  if (workspace) url.searchParams.set("in_workspace", workspace);
+  return url.href;
+}
 
 type Answer<T> = { data?: T; error?: Schemas["Problem"] | string; response: Response };
 

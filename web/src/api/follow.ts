@@ -1,7 +1,7 @@
 // Browsers allow six connections to a host, and a stream holds one. So only the tab that was last
 // used keeps its streams open. Other visible tabs look in briefly, and hidden ones not at all.
 
-import { API_PREFIX } from "./client";
+import { apiUrl } from "./client";
 
 const BRIEF_LOOK_MS = 400;
 const RECONNECT_MS = 1_500;
@@ -50,7 +50,7 @@ export function follow<T>({ path, onItem, onDrop }: Follower<T>) {
   }
 
   function connect() {
-    source = new EventSource(API_PREFIX + path());
+    source = new EventSource(apiUrl(path()));
     source.onopen = adjust;
     source.onmessage = (event) => onItem(JSON.parse(event.data));
     source.onerror = () => {

@@ -11,11 +11,21 @@ declare module "@tanstack/react-query" {
   }
 }
 
-const SIGN_IN = "/sign-in";
+const NEEDS_NO_SESSION = /^\/(sign-in|invitation)(\/|$)/;
+const RETURN_TO = "return-to";
 
 /** A full page load, so that nothing of the ended session stays in memory. */
-export function leaveSession() {
-  if (location.pathname !== SIGN_IN) location.replace(SIGN_IN);
+export function leaveSession(returnTo = location.href) {
+  if (NEEDS_NO_SESSION.test(location.pathname)) return;
+  sessionStorage.setItem(RETURN_TO, returnTo);
+  location.replace("/sign-in");
+}
+
+/** Goes to the page that asked for a sign-in. It never settles, since this page is being left. */
+export function enterSession() {
+  location.replace(sessionStorage.getItem(RETURN_TO) ?? "/");
+  sessionStorage.removeItem(RETURN_TO);
+  return new Promise<never>(() => {});
 }
 
 export const queryClient = new QueryClient({

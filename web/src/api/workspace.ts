@@ -1,11 +1,24 @@
 // What several features need to know: who is signed in, and what is configured.
 
-import { queryOptions, useSuspenseQuery } from "@tanstack/react-query";
+import { queryOptions, useQuery, useSuspenseQuery } from "@tanstack/react-query";
 import { api, type Schemas, unwrap } from "./client";
+import { keepWorkspace, switchWorkspace, tabWorkspace } from "./tab";
 
 export const sessionQuery = queryOptions({
   queryKey: ["session"],
-  queryFn: () => unwrap(api.GET("/session")),
+  async queryFn() {
+    const answer = api.GET("/session");
+    // The tab's workspace has been deleted, or is no longer this person's.
+    if ((await answer).response.status === 403 && tabWorkspace()) return switchWorkspace(null);
+    const session = await unwrap(answer);
+    keepWorkspace(session.workspace_id);
+    return session;
+  },
+});
+
+export const workspacesQuery = queryOptions({
+  queryKey: ["workspaces"],
+  queryFn: async () => (await unwrap(api.GET("/workspaces"))).items,
 });
 
 export const sourcesQuery = queryOptions({
@@ -20,6 +33,13 @@ export const modelsQuery = queryOptions({
 
 export function useSession() {
   return useSuspenseQuery(sessionQuery).data;
+}
+
+/** Null for somebody who has only one, and so need not be told which. */
+export function useWorkspaceName() {
+  const { workspace } = useSession();
+  const count = useQuery(workspacesQuery).data?.length ?? 0;
+  return count > 1 ? workspace : null;
 }
 
 const ROLES: Schemas["Role"][] = ["member", "approver", "admin", "owner"];

@@ -34,4 +34,29 @@ export const settingsRoutes = [
     path: "/settings/network",
     component: lazyRouteComponent(() => import("./network/network-page"), "NetworkPage"),
   }),
+  createRoute({
+    getParentRoute: () => appRoute,
+    path: "/settings/people",
+    component: lazyRouteComponent(() => import("./people/people-page"), "PeoplePage"),
+  }),
+  createRoute({
+    getParentRoute: () => appRoute,
+    path: "/settings/workspaces",
+    component: lazyRouteComponent(() => import("./workspaces/workspaces-page"), "WorkspacesPage"),
+  }),
+  createRoute({
+    getParentRoute: () => appRoute,
+    path: "/settings/sso",
+    component: lazyRouteComponent(() => import("./sso/sso-page"), "SsoPage"),
+  }),
+  createRoute({
+    getParentRoute: () => appRoute,
+    path: "/settings/account",
+    component: lazyRouteComponent(() => import("./account/account-page"), "AccountPage"),
+  }),
+  createRoute({
+    getParentRoute: () => appRoute,
+    path: "/settings/tokens",
+    component: lazyRouteComponent(() => import("./tokens/tokens-page"), "TokensPage"),
+  }),
 ] as const;

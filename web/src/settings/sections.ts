@@ -1,5 +1,17 @@
 import type { LinkProps } from "@tanstack/react-router";
-import { Bot, Cpu, type LucideIcon, Network, Plug } from "lucide-react";
+import {
+  Bot,
+  Boxes,
+  CircleUser,
+  Cpu,
+  Fingerprint,
+  KeyRound,
+  type LucideIcon,
+  Network,
+  Plug,
+  ScrollText,
+  Users,
+} from "lucide-react";
 import type { Schemas } from "@/api/client";
 
 export interface Section {
@@ -16,4 +28,10 @@ export const SECTIONS = {
   sources: { title: "Sources", to: "/settings/sources", icon: Plug, role: "member" },
   agents: { title: "Agents", to: "/settings/agents", icon: Bot, role: "owner" },
   network: { title: "Network", to: "/settings/network", icon: Network, role: "owner" },
+  people: { title: "People", to: "/settings/people", icon: Users, role: "admin" },
+  workspaces: { title: "Workspaces", to: "/settings/workspaces", icon: Boxes, role: "admin" },
+  sso: { title: "Single sign-on", to: "/settings/sso", icon: Fingerprint, role: "owner" },
+  audit: { title: "Audit log", to: "/settings/audit", icon: ScrollText, role: "admin" },
+  account: { title: "Account", to: "/settings/account", icon: CircleUser, role: "member" },
+  tokens: { title: "Tokens", to: "/settings/tokens", icon: KeyRound, role: "member" },
 } satisfies Record<string, Section>;

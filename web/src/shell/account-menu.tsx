@@ -13,7 +13,7 @@ export function AccountMenu() {
     mutationFn: () => unwrap(api.DELETE("/session")),
     onSuccess() {
       sessionStorage.clear();
-      leaveSession();
+      leaveSession("/");
     },
   });
 

@@ -3,15 +3,13 @@ import { History, Inbox, type LucideIcon, Settings, SquarePen } from "lucide-rea
 import type { ReactNode } from "react";
 import { ConversationList } from "@/chat/list/conversation-list";
 import { Badge } from "@/ui/badge";
-import { Logo } from "@/ui/logo";
 import { AccountMenu } from "./account-menu";
+import { WorkspaceSwitcher } from "./workspace-switcher";
 
 export function Sidebar({ pending }: { pending: number }) {
   return (
     <nav aria-label="Main" className="flex h-full flex-col p-2">
-      <div className="flex h-12 shrink-0 items-center gap-2 px-1.5 font-semibold text-base tracking-tight">
-        <Logo /> Countersign
-      </div>
+      <WorkspaceSwitcher />
       <ul className="space-y-px">
         <Destination to="/" icon={SquarePen}>
           New chat

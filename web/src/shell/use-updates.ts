@@ -6,7 +6,7 @@ import { queryClient } from "@/api/query-client";
 import { sessionQuery } from "@/api/workspace";
 
 /** A query whose key starts with one of these is loaded again whenever the workspace changes. */
-const LIVE_KEYS: unknown[] = ["changes", "conversations", "sources", "models"];
+const LIVE_KEYS: unknown[] = ["changes", "conversations", "sources", "models", "people", "session"];
 
 const live = { predicate: (query: Query) => LIVE_KEYS.includes(query.queryKey[0]) };
 let refreshing = false;

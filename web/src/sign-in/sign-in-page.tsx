@@ -1,67 +1,63 @@
 import { useQuery } from "@tanstack/react-query";
-import { Navigate, useLocation } from "@tanstack/react-router";
-import { api, hasStatus, unwrap } from "@/api/client";
+import { useLocation } from "@tanstack/react-router";
+import { api, hasStatus, type Schemas, unwrap } from "@/api/client";
 import { queryClient } from "@/api/query-client";
-import { sessionQuery } from "@/api/workspace";
-import { CopyButton } from "@/ui/copy-button";
-import { Logo } from "@/ui/logo";
-import { useTitle } from "@/ui/page";
+import { CopyLine } from "@/ui/copy-line";
+import { Door, Or } from "./door";
+import { currentSession, enter, optionsQuery, PasswordForm, SsoButton } from "./ways-in";
 
-const COMMAND = "countersign open";
+const TITLE = "Sign in to Countersign";
 
-/** A link that was already used does no harm in a browser that is still signed in. */
-async function signIn(link: string) {
-  const session = () => queryClient.fetchQuery({ ...sessionQuery, staleTime: 0 });
+/** Goes on into the app if it can. A used link does no harm in a browser that is still signed in. */
+async function arrive(link: string) {
   if (link) {
-    await unwrap(api.POST("/session", { body: { link } })).catch(async (refusal) => {
-      await session().catch(() => Promise.reject(refusal));
-    });
+    const answer = api.POST("/session", { body: { link } });
+    await unwrap(answer).then(
+      () => enter(),
+      (error) => hasStatus(error, 401) || Promise.reject(error),
+    );
   }
-  return session();
+  return (await currentSession()) ? enter() : queryClient.fetchQuery(optionsQuery);
 }
 
 export function SignInPage() {
-  useTitle("Sign in");
   const link = useLocation({ select: (location) => location.hash });
-  const { isSuccess, error } = useQuery({
+  const { data: options, error } = useQuery({
     queryKey: ["sign-in", link],
-    queryFn: () => signIn(link),
+    queryFn: () => arrive(link),
+    staleTime: "static",
     gcTime: 0,
   });
 
-  if (isSuccess) return <Navigate to="/" replace />;
-  if (!error) return null;
-
-  const refused = hasStatus(error, 401);
+  if (error) return <Door title={TITLE} description={<span role="alert">{error.message}</span>} />;
+  if (!options) return null;
   return (
-    <main className="grid min-h-dvh place-items-center p-4">
-      <div className="w-full max-w-sm rounded-xl border bg-surface p-8 shadow-card">
-        <Logo className="size-9" />
-        <h1 className="mt-5 font-semibold text-lg tracking-tight">
-          {link && refused ? "This link has been used, or has expired" : "Sign in to Countersign"}
-        </h1>
-        {refused ? (
-          <Instructions />
-        ) : (
-          <p role="alert" className="mt-1 text-failed">
-            {error.message}
-          </p>
-        )}
-      </div>
-    </main>
+    <WaysIn title={link ? "This link has been used, or has expired" : TITLE} options={options} />
   );
 }
 
-function Instructions() {
+function WaysIn({ title, options }: { title: string; options: Schemas["SignInOptions"] }) {
+  const { password, sso } = options;
+  if (!password && !sso) {
+    return (
+      <Door
+        title={title}
+        description="Run this on the machine where Countersign is running. It gives you a link that works once."
+      >
+        <CopyLine text="countersign open" what="the command" />
+      </Door>
+    );
+  }
   return (
-    <>
-      <p className="mt-1 text-muted">
-        Run this on the machine where Countersign is running. It gives you a link that works once.
-      </p>
-      <div className="mt-5 flex items-center justify-between rounded-md border bg-subtle py-1 pr-1 pl-3">
-        <code>{COMMAND}</code>
-        <CopyButton text={COMMAND} label="Copy the command" />
-      </div>
-    </>
+    <Door title={title}>
+      {sso && <SsoButton label={sso} />}
+      {sso && password && <Or />}
+      {password && <PasswordForm primary={!sso} />}
+      <details className="text-muted">
+        <summary className="w-fit rounded-xs py-0.5 hover:text-ink">Locked out?</summary>
+        <p className="my-2">Whoever runs this server can get you a link that works once.</p>
+        <CopyLine text="countersign user recover NAME" what="the command" />
+      </details>
+    </Door>
   );
 }
