@@ -32,27 +32,27 @@ pub struct Settings {
 
     /// How many tokens the model can hold. Ollama is loaded with this size, or else with 32,768.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    #[schemars(title = "Context size", range(min = 1))]
+    #[schemars(title = "Context size", range(min = 1), extend("x-advanced" = true))]
     pub context_tokens: Option<u64>,
 
     /// The most tokens in one reply. The default is the provider's own, or 32,000 for Anthropic.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    #[schemars(title = "Longest reply", range(min = 1))]
+    #[schemars(title = "Longest reply", range(min = 1), extend("x-advanced" = true))]
     pub max_output_tokens: Option<u64>,
 
     /// How many seconds the model may stay silent. The default is 300.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    #[schemars(title = "Time-out", range(min = 1))]
+    #[schemars(title = "Time-out", range(min = 1), extend("x-advanced" = true))]
     pub timeout_seconds: Option<u64>,
 
     /// Such as "none", "low" or "high". Not for Anthropic, Gemini or Ollama.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    #[schemars(title = "Reasoning effort")]
+    #[schemars(title = "Reasoning effort", extend("x-advanced" = true))]
     pub reasoning_effort: Option<String>,
 
     /// For Azure OpenAI: a dated version such as "2024-10-21", in place of the v1 API.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    #[schemars(title = "API version")]
+    #[schemars(title = "API version", extend("x-advanced" = true))]
     pub api_version: Option<String>,
 }
 

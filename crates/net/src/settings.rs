@@ -14,7 +14,8 @@ pub struct Settings {
     #[schemars(title = "Certificate authorities", extend("format" = "path"))]
     pub ca_file: Option<PathBuf>,
 
-    /// The proxy for outgoing requests. Without it, HTTPS_PROXY and HTTP_PROXY apply.
+    /// The proxy for outgoing requests. Without it, HTTPS_PROXY and HTTP_PROXY apply. A password in
+    /// it is never shown again, and is kept while the rest of the address stays the same.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schemars(title = "Proxy")]
     pub proxy: Option<Url>,

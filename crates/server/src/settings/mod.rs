@@ -2,6 +2,7 @@ mod apply;
 mod credentials;
 mod kinds;
 mod models;
+mod network;
 mod sources;
 
 use aide::axum::ApiRouter;
@@ -14,6 +15,7 @@ use crate::App;
 pub(crate) fn routes() -> ApiRouter<App> {
     apply::routes()
         .merge(models::routes())
+        .merge(network::routes())
         .merge(sources::routes())
         .merge(kinds::routes())
         .merge(credentials::routes())

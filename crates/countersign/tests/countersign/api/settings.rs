@@ -1,4 +1,5 @@
 use countersign_testkit::model::says;
+use countersign_tools::Network;
 use serde_json::json;
 
 use crate::support::TestApp;
@@ -77,4 +78,20 @@ async fn a_model_that_is_found_gets_no_request_until_it_is_chosen() {
     app.post("/found-models", found.clone()).await.ok();
     let saved = &app.get("/models").await.ok()["items"][0];
     assert_eq!((&saved["name"], &saved["default"]), (&found["name"], &json!(true)));
+}
+
+#[tokio::test]
+async fn a_proxy_keeps_its_hidden_password_until_its_address_changes() {
+    let app = TestApp::new().await;
+    let save = async |proxy: &serde_json::Value| {
+        app.patch("/settings", json!({ "network": { "proxy": proxy } })).await.ok();
+        let Network(saved) = app.store().setting().await.unwrap();
+        saved.proxy.unwrap().password().map(str::to_owned)
+    };
+    let address = app.model.url().replace("http://", "");
+    save(&json!(format!("http://ada:opensesame@{address}"))).await;
+    let shown = &app.get("/settings").await.ok()["network"]["proxy"];
+    assert_eq!(shown, &json!(format!("http://ada@{address}/")));
+    assert_eq!(save(shown).await.as_deref(), Some("opensesame"));
+    assert_eq!(save(&json!(format!("http://bea@{address}"))).await, None);
 }
