@@ -36,14 +36,16 @@ impl Installation {
     pub fn folder(&self) -> Result<PathBuf> {
         let folder = match &self.data {
             Some(folder) => folder.clone(),
-            None => etcetera::choose_base_strategy()
-                .context("Cannot find your home folder. Name a data folder with --data")?
-                .data_dir()
-                .join("countersign"),
+            None => default_folder("countersign")?,
         };
         create_private_folder(&folder).with_context(|| {
             format!("Cannot use {} as the data folder. Name another with --data", folder.display())
         })
+    }
+
+    /// Where the demo keeps its company: the one place in the data folder for a source.
+    pub(crate) fn sample_folder(&self) -> Result<PathBuf> {
+        Ok(self.folder()?.join("sample-company"))
     }
 
     pub async fn open(&self, clock: Clock) -> Result<Store> {
@@ -70,12 +72,18 @@ impl Installation {
         }
     }
 
-    fn key(&self) -> Result<MasterKey> {
+    pub(crate) fn key(&self) -> Result<MasterKey> {
         match &self.secret_key_file {
             Some(path) => Ok(MasterKey(path.clone())),
             None => Ok(MasterKey(self.folder()?.join("secret.key"))),
         }
     }
+}
+
+pub(crate) fn default_folder(name: &str) -> Result<PathBuf> {
+    let folders = etcetera::choose_base_strategy()
+        .context("Cannot find your home folder. Name a data folder with --data")?;
+    Ok(folders.data_dir().join(name))
 }
 
 fn create_private_folder(path: &Path) -> std::io::Result<PathBuf> {

@@ -4,6 +4,7 @@ mod announcement;
 mod card;
 mod client;
 mod commands;
+mod demo;
 mod installation;
 mod interruption;
 mod node;

@@ -1,7 +1,7 @@
 //! The configured sources, as of one revision of the settings.
 
 use std::collections::BTreeSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use countersign_gate::{Field, Host, Kind, WorkspaceId};
@@ -112,7 +112,11 @@ impl Tools {
     pub(crate) fn connect(&self, catalog: &Catalog, source: Source) -> Result<Connected> {
         let kind = self.kind(&source.kind)?.clone();
         let foreign = catalog.owned_files.iter().filter(|(owner, _)| *owner != kind.name);
-        let private_paths = self.private_paths.iter().chain(foreign.map(|(_, path)| path));
+        // A sample source is confined to its own path, so the data folder around it can be let go.
+        let samples = self.sample_folder.as_deref().filter(|it| lies_in(it, &kind, &source));
+        let around_it = |path: &&PathBuf| samples.is_some_and(|samples| samples.starts_with(path));
+        let own = self.private_paths.iter().filter(|path| !around_it(path));
+        let private_paths = own.chain(foreign.map(|(_, path)| path));
         let host = Host {
             redactor: catalog.redactor.clone(),
             private_paths: private_paths.cloned().collect(),
@@ -131,6 +135,13 @@ impl Tools {
             ))
         })
     }
+}
+
+/// Whether the source names a path, and every path that it names really is in the folder.
+fn lies_in(folder: &Path, kind: &Kind, source: &Source) -> bool {
+    let named = kind.fields(Field::Path).filter_map(|name| source.settings.get(name)?.as_str());
+    let mut real = named.map(std::fs::canonicalize).peekable();
+    real.peek().is_some() && real.all(|path| path.is_ok_and(|path| path.starts_with(folder)))
 }
 
 fn secrets_in<'a>(kind: &'a Kind, fields: &'a Fields) -> impl Iterator<Item = Secret> {

@@ -73,6 +73,8 @@ impl Tools {
             Origin::Call | Origin::Undo(_) => BTreeSet::new(),
         };
         authors.extend([caller.user].into_iter().chain(actor.user));
+        let is_demo = self.sample_folder.is_some();
+        let wait = if asker_decides && !is_demo { WAITS_FOR_ASKER } else { WAITS_FOR_OTHERS };
         let draft = Draft {
             workspace: caller.workspace,
             asker: caller.user,
@@ -84,8 +86,7 @@ impl Tools {
             origin,
             authors,
             hold,
-            expires_at: self.store.now()
-                + if asker_decides { WAITS_FOR_ASKER } else { WAITS_FOR_OTHERS },
+            expires_at: self.store.now() + wait,
         };
         catalog.source_of(&draft)?;
         self.refuse_overlap(&draft, proposal).await?;

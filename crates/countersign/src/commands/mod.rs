@@ -4,7 +4,7 @@ mod audit;
 mod changes;
 mod key;
 mod operator;
-mod serve;
+pub(crate) mod serve;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
@@ -38,6 +38,8 @@ pub struct Cli {
 enum Command {
     /// Run the server. This is also what happens without a command
     Serve(serve::Serve),
+    /// Run the server with a sample company, in a data folder of its own
+    Demo(serve::Server),
     /// Sign in to the web app as the owner
     Open,
     /// Get one answer, and decide its changes at the prompt
@@ -88,6 +90,7 @@ impl Command {
         let success = |()| ExitCode::SUCCESS;
         match self {
             Self::Serve(serve) => serve.run(installation).await.map(success),
+            Self::Demo(server) => crate::demo::run(server, installation).await.map(success),
             Self::Open => operator::open(installation).await.map(success),
             Self::Ask(ask) => Client::run(installation, async |client| ask.run(client).await).await,
             Self::Changes(changes) => {
