@@ -27,5 +27,6 @@ export default defineConfig({
   projects: [
     { name: "tests", testMatch: "*.spec.ts" },
     { name: "benchmarks", testMatch: "*.bench.ts", timeout: 300_000 },
+    { name: "pictures", testMatch: "*.picture.ts" },
   ],
 });

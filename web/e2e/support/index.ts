@@ -63,7 +63,10 @@ export const test = base.extend<Options & Fixtures>({
     await model.stop();
   },
 
-  async server({ scratch, company, model, withModel, withSources, withOllama, environment, command }, use) {
+  async server(
+    { scratch, company, model, withModel, withSources, withOllama, environment, command },
+    use,
+  ) {
     const OLLAMA_HOST = withOllama ? model.url : model.control;
     const server = await startServer(scratch, { OLLAMA_HOST, ...environment }, command);
     try {

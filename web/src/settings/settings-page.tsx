@@ -50,12 +50,12 @@ function Navigation() {
   const visible = sections.filter((section) => isAtLeast(role, section.role));
   return (
     <nav aria-label="Settings" className="shrink-0 max-lg:border-b lg:w-48 lg:border-r">
-      <ul className="flex gap-px overflow-x-auto p-2 lg:flex-col">
-        {visible.map(({ title, to, icon: Icon }) => (
-          <li key={title}>
+      <ul ref={revealCurrent} className="flex gap-px overflow-x-auto p-2 lg:flex-col">
+        {visible.map(({ title, to, icon: Icon, apart }) => (
+          <li key={title} className={apart ? "lg:mt-2 lg:border-t lg:pt-2" : undefined}>
             <Link
               to={to}
-              className="flex h-8 items-center gap-2.5 rounded-md px-2.5 font-medium hover:bg-hover aria-[current=page]:bg-selected"
+              className="flex h-8 items-center gap-2.5 whitespace-nowrap rounded-md px-2.5 font-medium hover:bg-hover aria-[current=page]:bg-selected"
             >
               <Icon className="text-muted max-sm:hidden" />
               {title}
@@ -65,4 +65,10 @@ function Navigation() {
       </ul>
     </nav>
   );
+}
+
+/** On a phone, the list scrolls sideways. */
+function revealCurrent(list: HTMLElement | null) {
+  const current = list?.querySelector<HTMLElement>("[aria-current]");
+  if (current) list?.scrollTo({ left: current.offsetLeft - list.clientWidth / 3 });
 }

@@ -1,5 +1,154 @@
-import { Page } from "@/ui/page";
+import { useMutation, useMutationState, useQuery } from "@tanstack/react-query";
+import { Link, useNavigate, useParams } from "@tanstack/react-router";
+import clsx from "clsx";
+import { Plug, Trash2 } from "lucide-react";
+import { useState } from "react";
+import { api, type Schemas, unwrap } from "@/api/client";
+import { queryClient } from "@/api/query-client";
+import { isAtLeast, sourcesQuery, useSession } from "@/api/workspace";
+import { Button, buttonStyle } from "@/ui/button";
+import { Confirm } from "@/ui/dialog";
+import { EmptyState, Loaded } from "@/ui/states";
+import { toast } from "@/ui/toast";
+import { byName } from "../by-name";
+import { SchemaForm } from "../form/schema-form";
+import type { Values } from "../form/values";
+import { CARD, Group } from "../group";
+import { SECTIONS } from "../sections";
+import { SettingsPage } from "../settings-page";
+import { kindsQuery } from "./kinds";
+import { Switches, type SwitchValues } from "./switches";
+
+interface SourceProps {
+  source: Schemas["Source"];
+}
 
 export function SourcePage() {
-  return <Page title="Source">{null}</Page>;
+  const { name } = useParams({ from: "/app/settings/sources/$name" });
+  return (
+    <SettingsPage section={SECTIONS.sources} title={name}>
+      <Loaded query={useQuery(sourcesQuery)}>
+        {(sources) => {
+          const source = sources.find((source) => source.name === name);
+          return source ? <Source key={name} source={source} /> : <Missing />;
+        }}
+      </Loaded>
+    </SettingsPage>
+  );
+}
+
+async function patchSource(name: string, body: Schemas["SourcePatch"]) {
+  await unwrap(api.PATCH("/sources/{name}", { ...byName(name), body }));
+  await queryClient.invalidateQueries(sourcesQuery);
+}
+
+function Source({ source }: SourceProps) {
+  const isAdmin = isAtLeast(useSession().role, "admin");
+  const mutationKey = ["switches", source.name];
+  const save = useMutation({
+    mutationKey,
+    mutationFn: (changed: Partial<SwitchValues>) => patchSource(source.name, changed),
+    scope: { id: "switches" },
+  });
+  const saving = useMutationState({
+    filters: { mutationKey, status: "pending" },
+    select: ({ state }) => state.variables,
+  });
+
+  return (
+    <>
+      <Group
+        title="What the agent may do"
+        description={isAdmin ? "These take effect at once." : "Only an admin can change these."}
+      >
+        <Switches
+          values={Object.assign({}, source, ...saving)}
+          canWrite={source.can_write}
+          disabled={!isAdmin}
+          onChange={save.mutate}
+        />
+      </Group>
+      {isAdmin && <Connection source={source} />}
+      {isAdmin && <Removal source={source} />}
+    </>
+  );
+}
+
+function Connection({ source }: SourceProps) {
+  const kind = useQuery({
+    ...kindsQuery,
+    select: (kinds) => kinds.find(({ kind }) => kind === source.kind),
+  });
+
+  function test(settings: Values) {
+    return unwrap(api.POST("/sources/{name}/test", { ...byName(source.name), body: { settings } }));
+  }
+
+  async function save(settings: Values) {
+    await patchSource(source.name, { settings });
+    toast.success("Saved.");
+  }
+
+  return (
+    <Group title="Connection" description={kind.data?.description}>
+      <div className={clsx(CARD, "p-4")}>
+        <Loaded query={kind}>
+          {({ fields }) => (
+            <SchemaForm
+              fields={fields}
+              values={{ ...source.settings, ...source.credential }}
+              keepsSecrets
+              saveLabel="Save"
+              onSave={save}
+              test={{ label: "Test connection", run: test }}
+            />
+          )}
+        </Loaded>
+      </div>
+    </Group>
+  );
+}
+
+function Removal({ source: { name } }: SourceProps) {
+  const navigate = useNavigate();
+  const [asking, setAsking] = useState(false);
+  const remove = useMutation({
+    mutationFn: () => unwrap(api.DELETE("/sources/{name}", byName(name))),
+    async onSuccess() {
+      await navigate({ to: "/settings/sources" });
+      await queryClient.invalidateQueries(sourcesQuery);
+    },
+  });
+  const button = (
+    <Button icon={Trash2} onClick={() => setAsking(true)} className="text-failed">
+      Remove
+    </Button>
+  );
+  return (
+    <Group title="Remove this source" description="Nothing in it is deleted." action={button}>
+      <Confirm
+        open={asking}
+        onClose={() => setAsking(false)}
+        title={`Remove ${name}?`}
+        description="Its settings are deleted, and its waiting changes are cancelled. Its history stays."
+        action="Remove"
+        danger
+        busy={remove.isPending}
+        onConfirm={() => remove.mutate()}
+      />
+    </Group>
+  );
+}
+
+function Missing() {
+  const back = (
+    <Link to="/settings/sources" className={buttonStyle()}>
+      See the sources
+    </Link>
+  );
+  return (
+    <EmptyState icon={Plug} title="There is no source with this name" action={back}>
+      It may have been removed.
+    </EmptyState>
+  );
 }

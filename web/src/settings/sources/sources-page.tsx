@@ -1,6 +1,112 @@
+import { useQuery } from "@tanstack/react-query";
+import { Link, useNavigate } from "@tanstack/react-router";
+import clsx from "clsx";
+import { ChevronRight, Plug, Plus } from "lucide-react";
+import { useState } from "react";
+import type { Schemas } from "@/api/client";
+import { isAtLeast, sourcesQuery, useSession } from "@/api/workspace";
+import { Badge } from "@/ui/badge";
+import { Button } from "@/ui/button";
+import { Dialog } from "@/ui/dialog";
+import { EmptyState, Loaded } from "@/ui/states";
+import { CARD, Group, ROW_LINK, Row, Rows } from "../group";
 import { SECTIONS } from "../sections";
 import { SettingsPage } from "../settings-page";
+import { iconOf, type Kind, kindsQuery } from "./kinds";
+import { NewSourceForm } from "./new-source-form";
 
 export function SourcesPage() {
-  return <SettingsPage section={SECTIONS.sources}>{null}</SettingsPage>;
+  const isAdmin = isAtLeast(useSession().role, "admin");
+  const kinds = useQuery(kindsQuery);
+  return (
+    <SettingsPage section={SECTIONS.sources}>
+      <Group title="Connected sources" description="The agent reaches these, and nothing else.">
+        <Loaded query={useQuery(sourcesQuery)}>
+          {(sources) =>
+            sources.length === 0 ? (
+              <div className={CARD}>
+                <EmptyState icon={Plug} title="No sources yet">
+                  {isAdmin ? "Add one below." : "An admin can add one."}
+                </EmptyState>
+              </div>
+            ) : (
+              <Rows>
+                {sources.map((source) => (
+                  <SourceRow key={source.name} source={source} />
+                ))}
+              </Rows>
+            )
+          }
+        </Loaded>
+      </Group>
+      {isAdmin && (
+        <Group title="Add a source" description="A new source starts with Read on and Write off.">
+          <Loaded query={kinds}>
+            {(kinds) => (
+              <div className="grid gap-3 sm:grid-cols-2">
+                {kinds.map((kind) => (
+                  <AddSource key={kind.kind} kind={kind} />
+                ))}
+              </div>
+            )}
+          </Loaded>
+        </Group>
+      )}
+    </SettingsPage>
+  );
+}
+
+function SourceRow({ source }: { source: Schemas["Source"] }) {
+  const { name, read, write, untrusted } = source;
+  const kind = useQuery(kindsQuery).data?.find(({ kind }) => kind === source.kind);
+  const link = (
+    <Link to="/settings/sources/$name" params={{ name }} className={ROW_LINK}>
+      {name}
+    </Link>
+  );
+  return (
+    <Row icon={iconOf(source.kind)} title={link} detail={kind?.title ?? source.kind}>
+      {untrusted && <Badge>Untrusted</Badge>}
+      {read && <Badge>Read</Badge>}
+      {write && <Badge tone="accent">Write</Badge>}
+      {!read && !write && <Badge>Off</Badge>}
+      <ChevronRight className="text-faint" />
+    </Row>
+  );
+}
+
+function AddSource({ kind }: { kind: Kind }) {
+  const navigate = useNavigate();
+  const [open, setOpen] = useState(false);
+  const close = () => setOpen(false);
+  const Icon = iconOf(kind.kind);
+  return (
+    <>
+      <button
+        type="button"
+        onClick={() => setOpen(true)}
+        className={clsx(CARD, "flex gap-3 p-4 text-left hover:bg-hover")}
+      >
+        <Icon className="mt-0.5 text-muted" />
+        <span className="flex-1">
+          <span className="block font-medium">{kind.title}</span>
+          <span className="text-muted">{kind.description}</span>
+        </span>
+        <Plus className="mt-0.5 text-faint" />
+      </button>
+      <Dialog
+        open={open}
+        onClose={close}
+        title={`Add a source: ${kind.title}`}
+        description={kind.description}
+      >
+        <NewSourceForm
+          kind={kind}
+          saveLabel="Add"
+          cancel={<Button onClick={close}>Cancel</Button>}
+          onAdded={(name) => navigate({ to: "/settings/sources/$name", params: { name } })}
+        />
+      </Dialog>
+    </>
+  );
 }
