@@ -10,6 +10,7 @@
 
 mod agent;
 mod changes;
+mod lists;
 mod measure;
 mod start;
 #[allow(dead_code, unused_imports, reason = "the tests use the rest")]
@@ -28,6 +29,7 @@ async fn main() {
         ("many", Box::pin(agent::conversations(50, 50))),
         ("start", Box::pin(start::start())),
         ("changes", Box::pin(changes::small_and_large())),
+        ("lists", Box::pin(lists::inbox_and_audit())),
     ];
     let wanted: Vec<_> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
     for (name, benchmark) in benchmarks {

@@ -152,7 +152,8 @@ fn id_of<Id: Copy>(what: &str, name: &str, names: &HashMap<Id, String>) -> Resul
 }
 
 fn time(text: &str) -> Result<Time, &'static str> {
-    let midnight = |day: NaiveDate| day.and_time(NaiveTime::MIN).and_local_timezone(Local).earliest();
+    let midnight =
+        |day: NaiveDate| day.and_time(NaiveTime::MIN).and_local_timezone(Local).earliest();
     let day = text.parse().ok().and_then(midnight).map(|start| start.to_utc());
     day.or(text.parse().ok()).ok_or("give a day such as 2027-03-01, or 2027-03-01T09:30:00Z")
 }

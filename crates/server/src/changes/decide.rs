@@ -3,6 +3,7 @@ use aide::axum::routing::post_with;
 use axum::Json;
 use axum::extract::State;
 use countersign_gate::{ChangeId, Description, Diff};
+use countersign_store::{self as store, Principal};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
@@ -87,7 +88,8 @@ async fn approve(
     Body(approval): Body<Approval>,
 ) -> Result<Json<Change>> {
     let allow_rest = approval.allow_for_conversation.unwrap_or_default();
-    let change = app.tools.approve(&person, id, &approval.digest, allow_rest).await?;
+    let outcome = app.tools.approve(&person, id, &approval.digest, allow_rest).await;
+    let change = app.tools.audit_if_refused(&person, "approve", id, outcome).await?;
     Change::with_outcome(&app, &person, change).await.map(Json)
 }
 
@@ -97,7 +99,7 @@ async fn deny(
     Path(Id { id }): ById,
     Body(Denial { reason }): Body<Denial>,
 ) -> Result<Json<Change>> {
-    Change::of(&app, &person, app.tools.deny(&person, id, reason.as_deref()).await?).await.map(Json)
+    decided(&app, &person, "deny", id, app.tools.deny(&person, id, reason.as_deref()).await).await
 }
 
 async fn edit(
@@ -106,7 +108,7 @@ async fn edit(
     Path(Id { id }): ById,
     Body(Edit { arguments }): Body<Edit>,
 ) -> Result<Json<Change>> {
-    Change::of(&app, &person, app.tools.edit(&person, id, arguments.into()).await?).await.map(Json)
+    decided(&app, &person, "edit", id, app.tools.edit(&person, id, arguments.into()).await).await
 }
 
 async fn preview(
@@ -125,7 +127,7 @@ async fn undo(
     Person(person): Person,
     Path(Id { id }): ById,
 ) -> Result<Json<Change>> {
-    Change::of(&app, &person, app.tools.undo(&person, id).await?).await.map(Json)
+    decided(&app, &person, "undo", id, app.tools.undo(&person, id).await).await
 }
 
 async fn plan_again(
@@ -133,7 +135,7 @@ async fn plan_again(
     Person(person): Person,
     Path(Id { id }): ById,
 ) -> Result<Json<Change>> {
-    Change::of(&app, &person, app.tools.plan_again(&person, id).await?).await.map(Json)
+    decided(&app, &person, "plan-again", id, app.tools.plan_again(&person, id).await).await
 }
 
 async fn settle(
@@ -142,5 +144,16 @@ async fn settle(
     Path(Id { id }): ById,
     Body(Settlement { applied }): Body<Settlement>,
 ) -> Result<Json<Change>> {
-    Change::of(&app, &person, app.tools.settle(&person, id, applied).await?).await.map(Json)
+    decided(&app, &person, "settle", id, app.tools.settle(&person, id, applied).await).await
+}
+
+async fn decided(
+    app: &App,
+    person: &Principal,
+    decision: &str,
+    id: ChangeId,
+    outcome: countersign_tools::Result<store::Change>,
+) -> Result<Json<Change>> {
+    let change = app.tools.audit_if_refused(person, decision, id, outcome).await?;
+    Change::of(app, person, change).await.map(Json)
 }

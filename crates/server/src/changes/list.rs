@@ -10,11 +10,12 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use strum::VariantNames;
 
-use super::{Change, ChangeSummary};
+use super::view::Related;
+use super::{Change, Standing};
 use crate::App;
 use crate::http::{Id, Limit, Path, Person, Problem, Query, Result};
 
-pub type Summaries = Page<ChangeSummary>;
+pub type Summaries = Page<Standing>;
 
 pub(super) fn routes() -> ApiRouter<App> {
     let summaries = get_with(summaries, |route| route.summary("List changes without their cards"));
@@ -25,6 +26,10 @@ pub(super) fn routes() -> ApiRouter<App> {
         )
         .api_route("/changes/summaries", summaries)
         .api_route("/changes/{id}", get_with(show, |route| route.summary("Get a change")))
+        .api_route(
+            "/changes/{id}/standing",
+            get_with(standing, |route| route.summary("Get a change without its card")),
+        )
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -58,9 +63,9 @@ async fn list(
     Query(listing): Query<Listing>,
 ) -> Result<Json<Page<Change>>> {
     let Page { items, next } = listing.load(&app, &person).await?;
-    let items =
-        try_join_all(items.into_iter().map(|change| Change::of(&app, &person, change))).await?;
-    Ok(Json(Page { items, next }))
+    let related = Related::to(&app, &items).await?;
+    let items = items.iter().map(|change| Change::among(&app, &person, change, &related));
+    Ok(Json(Page { items: try_join_all(items).await?, next }))
 }
 
 async fn summaries(
@@ -69,8 +74,9 @@ async fn summaries(
     Query(listing): Query<Listing>,
 ) -> Result<Json<Summaries>> {
     let Page { items, next } = listing.load(&app, &person).await?;
-    let items = try_join_all(items.iter().map(|change| ChangeSummary::of(&app, change))).await?;
-    Ok(Json(Page { items, next }))
+    let related = Related::to(&app, &items).await?;
+    let items = items.iter().map(|change| Standing::of(&app, &person, change, &related));
+    Ok(Json(Page { items: try_join_all(items).await?, next }))
 }
 
 async fn show(
@@ -79,4 +85,13 @@ async fn show(
     Path(Id { id }): Path<Id<ChangeId>>,
 ) -> Result<Json<Change>> {
     Change::of(&app, &person, app.tools.visible_change(&person, id).await?).await.map(Json)
+}
+
+async fn standing(
+    State(app): State<App>,
+    Person(person): Person,
+    Path(Id { id }): Path<Id<ChangeId>>,
+) -> Result<Json<Standing>> {
+    let change = [app.tools.visible_change(&person, id).await?];
+    Standing::of(&app, &person, &change[0], &Related::to(&app, &change).await?).await.map(Json)
 }

@@ -6,7 +6,7 @@ use aide::axum::ApiRouter;
 
 pub use self::decide::{Approval, Denial, Edit, EditPreview, Settlement};
 pub use self::list::Summaries;
-pub use self::view::{Change, ChangeSummary, Receipt, Successor};
+pub use self::view::{Change, ChangeSummary, Receipt, Standing, Successor};
 use crate::App;
 
 pub(crate) fn routes() -> ApiRouter<App> {

@@ -1,6 +1,8 @@
+use std::collections::HashMap;
+use std::slice;
 use std::time::Duration;
 
-use countersign_gate::{ChangeId, Consent, Credential, Diff, Hold, State, ThreadId};
+use countersign_gate::{ChangeId, Consent, Credential, Diff, Hold, State, ThreadId, UserId};
 use countersign_store::{self as store, Origin, Principal, Time, User};
 use countersign_tools::Abilities;
 use schemars::JsonSchema;
@@ -43,6 +45,14 @@ pub struct ChangeSummary {
     pub expires_at: Time,
 }
 
+/// A change without its card, and what the viewer can do with it.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Standing {
+    #[serde(flatten)]
+    pub head: ChangeSummary,
+    pub can: Abilities,
+}
+
 /// The latest change that edits this one, undoes it or plans it again.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Successor {
@@ -70,18 +80,35 @@ pub struct Change {
     pub can: Abilities,
 }
 
+/// What changes refer to, looked up for a whole list at once.
+pub(super) struct Related {
+    names: HashMap<UserId, String>,
+    successors: HashMap<ChangeId, State>,
+}
+
+impl Related {
+    pub(super) async fn to(app: &App, changes: &[store::Change]) -> Result<Self> {
+        let people = changes.iter().flat_map(|it| [Some(it.draft.asker), it.decider]);
+        let (names, successors) = tokio::try_join!(
+            app.store.user_names(people.flatten().collect()),
+            app.store.change_states(changes.iter().filter_map(|it| it.successor).collect()),
+        )?;
+        Ok(Self { names, successors })
+    }
+
+    fn user(&self, id: UserId) -> User {
+        User { id, name: self.names.get(&id).cloned().unwrap_or_default() }
+    }
+
+    fn successor(&self, id: ChangeId) -> Option<Successor> {
+        self.successors.get(&id).map(|state| Successor { id, state: *state })
+    }
+}
+
 impl ChangeSummary {
-    pub(super) async fn of(app: &App, change: &store::Change) -> Result<Self> {
+    fn of(change: &store::Change, related: &Related) -> Self {
         let draft = &change.draft;
-        let decider = match change.decider {
-            Some(id) => Some(app.store.user(id).await?),
-            None => None,
-        };
-        let successor = match change.successor {
-            Some(id) => Some(Successor { id, state: app.tools.stored(id).await?.state }),
-            None => None,
-        };
-        Ok(Self {
+        Self {
             id: change.id,
             state: change.state,
             tool: change.tool.clone(),
@@ -93,10 +120,10 @@ impl ChangeSummary {
             origin: draft.origin,
             hold: draft.hold,
             consent: change.consent,
-            asker: app.store.user(draft.asker).await?,
-            decider,
+            asker: related.user(draft.asker),
+            decider: change.decider.map(|id| related.user(id)),
             conversation: change.thread(),
-            successor,
+            successor: change.successor.and_then(|id| related.successor(id)),
             receipt: change
                 .receipt()
                 .cloned()
@@ -105,19 +132,41 @@ impl ChangeSummary {
             created_at: change.created_at,
             updated_at: change.updated_at,
             expires_at: draft.expires_at,
-        })
+        }
+    }
+}
+
+impl Standing {
+    pub(super) async fn of(
+        app: &App,
+        viewer: &Principal,
+        change: &store::Change,
+        related: &Related,
+    ) -> Result<Self> {
+        let can = app.tools.abilities(viewer, change).await?;
+        Ok(Self { head: ChangeSummary::of(change, related), can })
     }
 }
 
 impl Change {
     pub(super) async fn of(app: &App, viewer: &Principal, change: store::Change) -> Result<Self> {
-        let proposal = app.store.proposal(&change).await?;
+        Self::among(app, viewer, &change, &Related::to(app, slice::from_ref(&change)).await?).await
+    }
+
+    pub(super) async fn among(
+        app: &App,
+        viewer: &Principal,
+        change: &store::Change,
+        related: &Related,
+    ) -> Result<Self> {
+        let proposal = app.store.proposal(change).await?;
+        let Standing { head, can } = Standing::of(app, viewer, change, related).await?;
         Ok(Self {
-            head: ChangeSummary::of(app, &change).await?,
+            head,
             arguments: app.tools.catalog().await?.redactor.redact_json(&proposal.arguments),
             preview: proposal.description.preview,
             warnings: proposal.description.warnings,
-            can: app.tools.abilities(viewer, &change).await?,
+            can,
         })
     }
 

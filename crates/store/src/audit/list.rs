@@ -3,7 +3,9 @@
 use countersign_gate::{ChangeId, UserId, WorkspaceId};
 use schemars::JsonSchema;
 use sea_orm::entity::prelude::*;
-use sea_orm::{Condition, ExprTrait, Order, QueryOrder, QuerySelect, Statement, TryGetable};
+use sea_orm::{
+    Condition, ExprTrait, Order, QueryOrder, QuerySelect, QueryTrait, Statement, TryGetable,
+};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -26,6 +28,16 @@ pub struct AuditFilter {
     pub since: Option<Time>,
     /// Before this time.
     pub before: Option<Time>,
+}
+
+impl AuditFilter {
+    fn narrowing(&self) -> Condition {
+        Condition::all()
+            .add_option(self.user.map(|id| Column::UserId.eq(id.0)))
+            .add_option(self.source.as_deref().map(|name| Column::Source.eq(label(name))))
+            .add_option(self.door.as_deref().map(|name| Column::Door.eq(label(name))))
+            .add_option(self.change.map(|id| Column::ChangeId.eq(id.0)))
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -141,28 +153,32 @@ impl Store {
         limit: u64,
     ) -> Result<Vec<Model>> {
         let query = Entity::find()
-            .filter(self.audit_condition(filter).await?)
+            .apply_if(filter.workspace, |query, id| query.filter(Column::WorkspaceId.eq(id.0)))
+            .filter(filter.narrowing())
             .filter(time_range(filter, &order, cursor))
             .order_by(Column::AtMicros, order.clone())
-            .order_by(Column::Seq, order);
-        Ok(query.limit(limit).all(&self.reader).await?)
-    }
-
-    async fn audit_condition(&self, filter: &AuditFilter) -> Result<Condition> {
-        let actions = match &filter.action {
-            Some(action) => Some(self.actions_of(filter.workspace, action).await?),
-            None => None,
+            .order_by(Column::Seq, order.clone())
+            .limit(limit);
+        let Some(wanted) = &filter.action else {
+            return Ok(query.all(&self.reader).await?);
         };
-        Ok(Condition::all()
-            .add_option(filter.workspace.map(|id| Column::WorkspaceId.eq(id.0)))
-            .add_option(filter.user.map(|id| Column::UserId.eq(id.0)))
-            .add_option(actions.map(|actions| Column::Action.is_in(actions)))
-            .add_option(filter.source.as_deref().map(|name| Column::Source.eq(label(name))))
-            .add_option(filter.door.as_deref().map(|name| Column::Door.eq(label(name))))
-            .add_option(filter.change.map(|id| Column::ChangeId.eq(id.0))))
+        let actions = self.actions_of(filter.workspace, wanted).await?;
+        if !filter.narrowing().is_empty() {
+            return Ok(query.filter(Column::Action.is_in(actions)).all(&self.reader).await?);
+        }
+        // Given a list of actions, a database may walk the whole log to keep its order.
+        let mut rows = Vec::new();
+        for action in actions {
+            rows.extend(query.clone().filter(Column::Action.eq(action)).all(&self.reader).await?);
+        }
+        rows.sort_by_key(|row| (row.at_micros, row.seq));
+        if order == Order::Desc {
+            rows.reverse();
+        }
+        rows.truncate(limit as usize);
+        Ok(rows)
     }
 
-    /// A match on a prefix could not use the index's order, but a list of actions can.
     async fn actions_of(
         &self,
         workspace: Option<WorkspaceId>,

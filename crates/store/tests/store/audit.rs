@@ -1,5 +1,5 @@
 use chrono::TimeDelta;
-use countersign_gate::UserId;
+use countersign_gate::{Member, Role, UserId};
 use countersign_store::{Actor, AuditFilter, AuditReport, Door};
 use serde_json::json;
 
@@ -11,6 +11,7 @@ on_both_databases!(
     verifying_works_on_a_chain_without_its_head,
     each_filter_keeps_exactly_its_records,
     pages_and_batches_give_each_record_once_though_times_repeat,
+    the_sentence_of_a_change_with_a_personal_credential_is_its_askers_alone,
 );
 
 /// Adds records until the chain has `length`.
@@ -137,4 +138,16 @@ async fn pages_and_batches_give_each_record_once_though_times_repeat(fixture: Fi
         batched.extend(batch.iter().map(|record| record.seq));
     }
     assert_eq!(batched, Vec::from_iter(1..=20));
+}
+
+async fn the_sentence_of_a_change_with_a_personal_credential_is_its_askers_alone(fixture: Fixture) {
+    let personal = fixture.propose().await.id;
+    fixture.tamper("UPDATE changes SET credential_owner_id = user_id").await;
+    let shared = fixture.propose().await.id;
+    let seen_by = async |viewer| {
+        let summaries = fixture.store.change_summaries(viewer, [personal, shared].into()).await;
+        summaries.map(|found| [personal, shared].map(|id| found.contains_key(&id))).unwrap()
+    };
+    assert_eq!(seen_by(fixture.owner.member()).await, [true, true]);
+    assert_eq!(seen_by(Member { id: UserId::generate(), role: Role::Owner }).await, [false, true]);
 }

@@ -66,7 +66,7 @@ impl Scene {
         assert_eq!(chat.answer().await, "Done.");
         assert_eq!(self.company.refunds(), ["1042"]);
         assert!(self.model.tool_results()[0].starts_with("Applied."));
-        assert_eq!(self.server.api.get("/audit/verify").await.ok()["fault"], Value::Null);
+        assert_eq!(self.server.api.get("/audit/verify").await.ok()["faults"], json!([]));
     }
 }
 

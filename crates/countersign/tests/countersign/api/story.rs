@@ -41,6 +41,6 @@ async fn a_person_edits_approves_and_undoes_with_every_provider() {
 
         assert_eq!(edited.then("undo").await.approve().await, "applied");
         assert_eq!(app.company.address(), "12 Old Road");
-        assert_eq!(app.get("/audit/verify").await.ok()["fault"], json!(null));
+        assert_eq!(app.get("/audit/verify").await.ok()["faults"], json!([]));
     }
 }
