@@ -1,7 +1,7 @@
 use countersign_gate::{CallId, Effect, Mode, ThreadId, UserId, WorkspaceId};
 use countersign_redact::Redacted;
-use countersign_store::{Actor, Change, Door, Draft, Origin, Principal};
-use serde_json::{Value, json};
+use countersign_store::{Actor, Attachment, Change, Door, Draft, Origin, Principal};
+use serde_json::Value;
 
 use crate::offer::split_source;
 use crate::{Connected, Error, Result, Tools};
@@ -39,6 +39,11 @@ impl From<&Principal> for Caller {
 #[derive(Debug)]
 pub enum Called {
     Read(Redacted),
+    /// The text is redacted, but for the link that ends it. A thread never gets one.
+    File {
+        text: String,
+        attachment: Attachment,
+    },
     /// It is pending, or already approved and with the worker.
     Change(Box<Change>),
 }
@@ -47,13 +52,22 @@ impl Tools {
     pub async fn call(&self, caller: &Caller, tool: &str, arguments: Value) -> Result<Called> {
         let catalog = self.catalog().await?;
         let (wanted, arguments) = split_source(arguments)?;
-        let (connected, tool) = catalog.resolve(caller.workspace, tool, wanted.as_deref())?;
+        let (connected, tool) = match catalog.resolve(caller.workspace, tool, wanted.as_deref()) {
+            Ok(found) => found,
+            Err(error) => {
+                self.audit_refused_call(caller, None, tool, &error).await?;
+                return Err(error);
+            }
+        };
         let called = match tool.effect {
+            Effect::Read if tool.yields_file => {
+                self.download(caller, connected, tool.name, &arguments).await
+            }
             Effect::Read => self.read(caller, connected, tool.name, &arguments).await,
             Effect::Change => self.change(caller, connected, tool.name, arguments).await,
         };
-        if let Err(refusal @ (Error::Refused(_) | Error::Forbidden(_))) = &called {
-            self.audit_refusal(caller, connected, tool.name, refusal).await?;
+        if let Err(error) = &called {
+            self.audit_refused_call(caller, Some(connected), tool.name, error).await?;
         }
         called
     }
@@ -70,6 +84,22 @@ impl Tools {
             self.mark_outside(thread, &connected.source.name).await?;
         }
         Ok(Called::Read(connected.open(facts.credential).await?.read(tool, arguments).await?))
+    }
+
+    async fn download(
+        &self,
+        caller: &Caller,
+        connected: &Connected,
+        tool: &str,
+        arguments: &Value,
+    ) -> Result<Called> {
+        if caller.call.is_some() {
+            return Err(Error::Forbidden(format!("{tool} is only for MCP and API clients.")));
+        }
+        let (facts, _) = self.admit(caller, connected, Effect::Read).await?;
+        let source = connected.open(facts.credential).await?;
+        let (about, file) = source.download(tool, arguments).await?;
+        self.hand_over(caller, about, file).await
     }
 
     async fn change(
@@ -93,23 +123,6 @@ impl Tools {
                 thread.outside_sources.insert(source.to_owned());
             })
             .await?;
-        Ok(transaction.commit().await?)
-    }
-
-    async fn audit_refusal(
-        &self,
-        caller: &Caller,
-        connected: &Connected,
-        tool: &str,
-        error: &Error,
-    ) -> Result<()> {
-        let refusal = match error {
-            Error::Refused(refused) => json!(refused.refusal),
-            _ => json!("scope"),
-        };
-        let detail = json!({ "tool": tool, "source": connected.source.name, "refusal": refusal });
-        let transaction = self.store.begin_audited().await?;
-        transaction.audit(caller.actor(), "call.refused", detail).await?;
         Ok(transaction.commit().await?)
     }
 }

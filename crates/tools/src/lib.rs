@@ -6,16 +6,18 @@ mod call;
 mod catalog;
 mod connected;
 mod decisions;
+mod downloads;
 mod error;
 mod facts;
 mod offer;
 mod propose;
+mod refusals;
 mod revisions;
 mod settings;
 mod sources;
 mod worker;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use countersign_gate::Kind;
@@ -37,18 +39,33 @@ pub struct Tools {
     store: Store,
     kinds: Arc<[Arc<Kind>]>,
     private_paths: Arc<[PathBuf]>,
+    downloads_url: Arc<str>,
+    sample_folder: Option<Arc<Path>>,
     catalog: Arc<Mutex<Option<Arc<Catalog>>>>,
 }
 
 impl Tools {
-    /// `private_paths` are Countersign's own files, which no source may reach.
-    pub fn new(store: Store, kinds: Vec<Kind>, private_paths: Vec<PathBuf>) -> Self {
+    /// `private_paths` are Countersign's own files, which no source may reach. The link to a
+    /// download is its secret, below `downloads_url`.
+    pub fn new(
+        store: Store,
+        kinds: Vec<Kind>,
+        private_paths: Vec<PathBuf>,
+        downloads_url: &str,
+    ) -> Self {
         Self {
             store,
             kinds: kinds.into_iter().map(Arc::new).collect(),
             private_paths: private_paths.into(),
+            downloads_url: downloads_url.into(),
+            sample_folder: None,
             catalog: Arc::default(),
         }
+    }
+
+    /// In a demo, sources may lie in this one part of the data folder, and changes wait for days.
+    pub fn with_sample_folder(self, folder: Option<PathBuf>) -> Self {
+        Self { sample_folder: folder.map(Arc::from), ..self }
     }
 
     pub fn store(&self) -> &Store {

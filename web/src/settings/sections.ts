@@ -20,6 +20,8 @@ export interface Section {
   icon: LucideIcon;
   /** The least role that sees it. */
   role: Schemas["Role"];
+  /** Set apart from the sections above it. */
+  apart?: boolean;
 }
 
 /** In the order of the navigation. Each has a folder here, and its routes in `routes.ts`. */
@@ -28,10 +30,16 @@ export const SECTIONS = {
   sources: { title: "Sources", to: "/settings/sources", icon: Plug, role: "member" },
   agents: { title: "Agents", to: "/settings/agents", icon: Bot, role: "owner" },
   network: { title: "Network", to: "/settings/network", icon: Network, role: "owner" },
-  people: { title: "People", to: "/settings/people", icon: Users, role: "admin" },
+  people: { title: "People", to: "/settings/people", icon: Users, role: "admin", apart: true },
   workspaces: { title: "Workspaces", to: "/settings/workspaces", icon: Boxes, role: "admin" },
   sso: { title: "Single sign-on", to: "/settings/sso", icon: Fingerprint, role: "owner" },
   audit: { title: "Audit log", to: "/settings/audit", icon: ScrollText, role: "admin" },
-  account: { title: "Account", to: "/settings/account", icon: CircleUser, role: "member" },
+  account: {
+    title: "Account",
+    to: "/settings/account",
+    icon: CircleUser,
+    role: "member",
+    apart: true,
+  },
   tokens: { title: "Tokens", to: "/settings/tokens", icon: KeyRound, role: "member" },
 } satisfies Record<string, Section>;
