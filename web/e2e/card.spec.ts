@@ -78,7 +78,7 @@ test("Esc denies, with a reason, and a second Esc goes back", async ({ page, ser
 });
 
 /** Keeps a page from hearing of what happens elsewhere. */
-const withoutUpdates = (page: Page) => page.route("**/api/v1/updates", () => {});
+const withoutUpdates = (page: Page) => page.route("**/updates*", () => {});
 
 test("approving again shows the outcome and repeats nothing", async ({ page, server, company }) => {
   const change = await proposeSql(server, "INSERT INTO orders (customer) VALUES ('Mei')");

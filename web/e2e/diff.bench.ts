@@ -34,21 +34,27 @@ for (const [name, verb] of Object.entries(CASES)) {
     await expect(button(page, "Allow once")).toBeEnabled();
     const frames = await framesWhileScrolling(page.getByRole("region", { name: "Changes to" }));
 
+    const totals = openings.map((opening) => opening.total);
+    const drawings = openings.map((opening) => opening.drawing);
     console.log(
-      `${name}: opens in ${percentile(openings, 0.5)} ms (median of ${RUNS}); frames while ` +
-        `scrolling take ${percentile(frames, 0.5)} ms (median), ${percentile(frames, 0.95)} ms (p95)`,
+      `${name}: opens in ${percentile(totals, 0.5)} ms, of which ${percentile(drawings, 0.5)} ms ` +
+        `to compare and draw (medians of ${RUNS}); frames while scrolling take ` +
+        `${percentile(frames, 0.5)} ms (median), ${percentile(frames, 0.95)} ms (p95)`,
     );
   });
 }
 
-/** From the click until the first lines have been painted, with the request. */
+/** From the click until the first lines have been painted, in all and since the plan arrived. */
 function timeToOpen(row: Locator) {
   return row.evaluate(async (link: HTMLElement) => {
     const start = performance.now();
     link.click();
     while (!document.querySelector("[data-line]")) await new Promise(requestAnimationFrame);
     await new Promise(requestAnimationFrame);
-    return performance.now() - start;
+    const end = performance.now();
+    const requests = performance.getEntriesByType("resource") as PerformanceResourceTiming[];
+    const plan = requests.findLast(({ name }) => /\/changes\/[\da-f-]{36}$/.test(name));
+    return { total: end - start, drawing: end - (plan?.responseEnd ?? start) };
   });
 }
 
