@@ -5,6 +5,7 @@ import {
   CircleUser,
   Cpu,
   Fingerprint,
+  IdCard,
   KeyRound,
   type LucideIcon,
   Network,
@@ -41,5 +42,6 @@ export const SECTIONS = {
     role: "member",
     apart: true,
   },
+  credentials: { title: "Credentials", to: "/settings/credentials", icon: IdCard, role: "member" },
   tokens: { title: "Tokens", to: "/settings/tokens", icon: KeyRound, role: "member" },
 } satisfies Record<string, Section>;

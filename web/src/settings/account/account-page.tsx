@@ -14,6 +14,7 @@ import { Form } from "@/ui/form";
 import { Loaded } from "@/ui/states";
 import { toast } from "@/ui/toast";
 import { ConfirmButton } from "../confirm-button";
+import { Facts } from "../facts";
 import { CARD, Group, Row, Rows } from "../group";
 import { SECTIONS } from "../sections";
 import { SettingsPage } from "../settings-page";
@@ -110,9 +111,14 @@ function SessionRow({ session }: { session: Schemas["BrowserSession"] }) {
       icon={session.user_agent.includes("Mobile") ? Smartphone : Monitor}
       title={name}
       detail={
-        <>
-          Signed in <Time at={session.created_at} /> · Last used <Time at={session.last_used_at} />
-        </>
+        <Facts>
+          <span>
+            Signed in <Time at={session.created_at} />
+          </span>
+          <span>
+            Last used <Time at={session.last_used_at} />
+          </span>
+        </Facts>
       }
     >
       {session.current ? (

@@ -10,6 +10,7 @@ import { Field, Input, Select } from "@/ui/field";
 import { ErrorState } from "@/ui/states";
 import { ConfirmButton } from "../confirm-button";
 import { CreateDialog } from "../create-dialog";
+import { Facts } from "../facts";
 import { Group, Row, Rows } from "../group";
 import { Options } from "../options";
 import { ROLE_LABELS, ROLE_NOTES, rolesInGiftOf } from "./roles";
@@ -99,9 +100,12 @@ function InvitationRow({ invitation }: { invitation: Schemas["Invitation"] }) {
         </>
       }
       detail={
-        <>
-          Invited by {inviter.name} · Expires <Time at={expires_at} />
-        </>
+        <Facts>
+          <span>Invited by {inviter.name}</span>
+          <span>
+            Expires <Time at={expires_at} />
+          </span>
+        </Facts>
       }
     >
       {revocable && (

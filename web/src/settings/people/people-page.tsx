@@ -18,8 +18,8 @@ const SEARCHABLE_FROM = 8;
 export function PeoplePage() {
   return (
     <SettingsPage section={SECTIONS.people}>
-      <Invitations />
       <People />
+      <Invitations />
     </SettingsPage>
   );
 }
@@ -40,7 +40,7 @@ function People() {
 
   return (
     <Group
-      title={workspace ? `People in ${workspace}` : "People"}
+      title={workspace ? `People in “${workspace}”` : "People"}
       description="Taking a role away cancels what it had allowed."
       action={<NewInvitation />}
     >

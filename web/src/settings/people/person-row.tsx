@@ -8,12 +8,13 @@ import { Badge } from "@/ui/badge";
 import { Button } from "@/ui/button";
 import { Confirm } from "@/ui/dialog";
 import { Menu, MenuChoice, MenuChoices, MenuItem, MenuSeparator } from "@/ui/menu";
+import { Facts } from "../facts";
 import { Row } from "../group";
 import { ROLE_LABELS, ROLE_NOTES, rolesInGiftOf } from "./roles";
 
 type Person = Schemas["Colleague"];
 
-const WAYS_IN = { link: "Has no password", password: "Password", sso: "Single sign-on" };
+const WAYS_IN = { link: "Has no password", password: "Has a password", sso: "Uses single sign-on" };
 
 interface Step {
   run: () => Promise<unknown>;
@@ -78,7 +79,12 @@ export function PersonRow({ person }: { person: Person }) {
           {!person.active && <Badge tone="failed">Deactivated</Badge>}
         </>
       }
-      detail={WAYS_IN[person.signs_in_with] + (person.by_group ? " · Role from a group" : "")}
+      detail={
+        <Facts>
+          <span>{WAYS_IN[person.signs_in_with]}</span>
+          {person.by_group && <span>Role from a group</span>}
+        </Facts>
+      }
     >
       {changeable ? (
         <PersonMenu person={person} standing={standing} isSelf={isSelf} />

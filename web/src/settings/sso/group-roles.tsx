@@ -53,7 +53,7 @@ interface RuleRowProps {
 function RuleRow({ rule, onChange, onRemove }: RuleRowProps) {
   const workspaces = useSuspenseQuery(workspacesQuery).data;
   return (
-    <div className="flex items-center gap-2 max-sm:flex-wrap">
+    <div className="flex items-center gap-2 max-sm:flex-wrap max-sm:py-1.5">
       <Input
         aria-label="Group"
         placeholder="Group"

@@ -9,6 +9,7 @@ import { Field, Input, Select } from "@/ui/field";
 import { EmptyState, Loaded } from "@/ui/states";
 import { ConfirmButton } from "../confirm-button";
 import { CreateDialog } from "../create-dialog";
+import { Facts } from "../facts";
 import { CARD, Group, Row, Rows } from "../group";
 import { Options } from "../options";
 import { SECTIONS } from "../sections";
@@ -35,7 +36,7 @@ export function TokensPage() {
     <SettingsPage section={SECTIONS.tokens}>
       <Group
         title="Your tokens"
-        description={`A token lets a script or an MCP client act as you${workspace ? `, in ${workspace}` : ""}.`}
+        description={`A token lets a script or an MCP client act as you${workspace ? ` in “${workspace}”` : ""}.`}
         action={<NewToken />}
       >
         <Loaded query={useQuery(tokensQuery)}>
@@ -122,23 +123,10 @@ function TokenRow({ token }: { token: Schemas["Token"] }) {
         </>
       }
       detail={
-        <>
-          {last_used_at ? (
-            <>
-              Last used <Time at={last_used_at} />
-            </>
-          ) : (
-            "Never used"
-          )}
-          {" · "}
-          {expires_at ? (
-            <>
-              Expires <Time at={expires_at} />
-            </>
-          ) : (
-            "Does not expire"
-          )}
-        </>
+        <Facts>
+          <Moment label="Last used" at={last_used_at} otherwise="Never used" />
+          <Moment label="Expires" at={expires_at} otherwise="Does not expire" />
+        </Facts>
       }
     >
       <ConfirmButton
@@ -148,5 +136,22 @@ function TokenRow({ token }: { token: Schemas["Token"] }) {
         onConfirm={revoke}
       />
     </Row>
+  );
+}
+
+function Moment({
+  label,
+  at,
+  otherwise,
+}: {
+  label: string;
+  at?: string | null;
+  otherwise: string;
+}) {
+  if (!at) return <span>{otherwise}</span>;
+  return (
+    <span>
+      {label} <Time at={at} />
+    </span>
   );
 }

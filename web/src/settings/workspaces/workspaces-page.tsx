@@ -91,7 +91,7 @@ function WorkspaceForm({ saved }: { saved: Workspace }) {
             name="iterations"
             type="number"
             min={1}
-            placeholder="The server's"
+            placeholder="Same as the server's"
             defaultValue={fromCap(saved.max_iterations)}
           />
         </Field>
