@@ -36,7 +36,10 @@ impl Accounts {
         let mut transaction = self.store.begin_audited().await?;
         let account = self.account(user).await?;
         self.check_role_change(admin, &account, role).await?;
-        let workspaces = self.workspace_ids(user).await?;
+        let workspaces = match account.owner {
+            true => self.workspace_ids(user).await?,
+            false => vec![admin.workspace],
+        };
         match role {
             Some(role) => transaction.set_role(admin.actor(), admin.workspace, user, role).await?,
             None => transaction.remove_membership(admin.actor(), admin.workspace, user).await?,

@@ -47,6 +47,25 @@ impl SignInMethod {
     }
 }
 
+/// How somebody has shown who they are.
+#[derive(Clone, Copy)]
+pub(crate) enum Proof<'a> {
+    Link,
+    /// With the hash that it matched.
+    Password(&'a Secret),
+    Sso,
+}
+
+impl Proof<'_> {
+    fn method(self) -> SignInMethod {
+        match self {
+            Self::Link => SignInMethod::Link,
+            Self::Password(_) => SignInMethod::Password,
+            Self::Sso => SignInMethod::Sso,
+        }
+    }
+}
+
 /// Where an attempt to sign in comes from.
 pub struct Visitor {
     pub address: IpAddr,
@@ -93,7 +112,7 @@ impl Accounts {
         };
         transaction.revoke_tokens(at_the_door(Some(user)), user, |token| token.id == id).await?;
         transaction.commit().await?;
-        self.admit(visitor, charge, user, SignInMethod::Link).await
+        self.admit(visitor, charge, user, Proof::Link).await
     }
 
     /// With an invitation, also accepts it.
@@ -107,13 +126,15 @@ impl Accounts {
         let charge = self.charge(visitor, Some(name))?;
         let account = self.store.account_named(name).await?;
         let (user, hash) = account.map(|found| (found.user.id, found.password_hash)).unzip();
-        let (true, Some(user)) = (passwords::matches(password, hash.flatten()).await?, user) else {
+        let hash = hash.flatten();
+        let matches = passwords::matches(password, hash.clone()).await?;
+        let (true, Some(user), Some(hash)) = (matches, user, hash) else {
             return self.refuse(user, SignInMethod::Password, WRONG_PASSWORD).await;
         };
         if let Some(invitation) = invitation {
             self.accept_invitation(user, invitation).await?;
         }
-        self.admit(visitor, charge, user, SignInMethod::Password).await
+        self.admit(visitor, charge, user, Proof::Password(&hash)).await
     }
 
     /// Makes an account for somebody who has been invited, and signs them in.
@@ -136,7 +157,7 @@ impl Accounts {
         transaction.set_password(actor, user, Some(&hash)).await?;
         transaction.accept_invitation(actor, &invitation, user).await?;
         transaction.commit().await?;
-        self.admit(visitor, charge, user, SignInMethod::Password).await
+        self.admit(visitor, charge, user, Proof::Password(&hash)).await
     }
 
     /// Sets or changes a password, and signs the person's other browsers out.
@@ -163,6 +184,7 @@ impl Accounts {
         let hash = passwords::hash(new).await?;
         let actor = Actor { workspace: None, ..person.actor() };
         let mut transaction = self.store.begin_audited().await?;
+        self.token_in_use(person).await?;
         transaction.set_password(actor, person.user, Some(&hash)).await?;
         let elsewhere = |token: &Token| is_for_browser(token) && token.id != person.token;
         transaction.revoke_tokens(actor, person.user, elsewhere).await?;
@@ -200,10 +222,11 @@ impl Accounts {
         visitor: &Visitor,
         charge: Charge,
         user: UserId,
-        method: SignInMethod,
+        proof: Proof<'_>,
     ) -> SignedIn {
+        let method = proof.method();
         let transaction = self.store.begin_audited().await?;
-        if let Some(reason) = self.bar_to_entry(user).await? {
+        if let Some(reason) = self.bar_to_entry(user, proof).await? {
             drop(transaction);
             return self.refuse(Some(user), method, reason).await;
         }
@@ -218,8 +241,13 @@ impl Accounts {
         Ok(secret)
     }
 
-    async fn bar_to_entry(&self, user: UserId) -> Result<Option<&'static str>> {
-        if !self.account(user).await?.active {
+    async fn bar_to_entry(&self, user: UserId, proof: Proof<'_>) -> Result<Option<&'static str>> {
+        let account = self.account(user).await?;
+        // The password may have been changed while it was being checked.
+        if matches!(proof, Proof::Password(hash) if account.password_hash.as_ref() != Some(hash)) {
+            return Ok(Some(WRONG_PASSWORD));
+        }
+        if !account.active {
             return Ok(Some(DEACTIVATED));
         }
         Ok(self.store.workspaces_of(user).await?.is_empty().then_some(NO_WORKSPACE))

@@ -85,8 +85,7 @@ impl Accounts {
             )));
         }
         let transaction = self.store.begin_audited().await?;
-        let maker = self.store.token(person.token).await?;
-        let maker = maker.ok_or_else(|| Error::Forbidden("This token has been revoked.".into()))?;
+        let maker = self.token_in_use(person).await?;
         if maker.scope != Scope::Session {
             new.parent = Some(maker.id);
             new.expires_at = new.expires_at.into_iter().chain(maker.expires_at).min();
@@ -94,6 +93,12 @@ impl Accounts {
         let created = transaction.create_token(person.actor(), new).await?;
         transaction.commit().await?;
         Ok(created)
+    }
+
+    /// Read in an audited transaction, it cannot be revoked before that commits.
+    pub(crate) async fn token_in_use(&self, person: &Principal) -> Result<Token> {
+        let token = self.store.token(person.token).await?;
+        token.ok_or_else(|| Error::Forbidden("This token or session has been revoked.".into()))
     }
 
     pub async fn revoke_token(&self, person: &Principal, id: TokenId) -> Result<()> {

@@ -142,7 +142,7 @@ impl Accounts {
             Some(change) => change.draft.workspace,
             None => self.store.thread(ThreadId(id)).await?.ok_or_else(unseen)?.workspace,
         };
-        let token = self.store.token(person.token).await?.ok_or_else(unseen)?;
+        let token = self.token_in_use(person).await?;
         let there = self.store.principal(&token, Some(workspace)).await?.ok_or_else(unseen)?;
         let seen = match change {
             Some(change) => self.tools.visible_change(&there, change.id).await.map(drop),

@@ -14,7 +14,7 @@ use url::Url;
 use self::provider::{Provider, Vouched};
 use self::settings::Saved;
 pub use self::settings::{GroupRole, SsoSettings};
-use crate::sign_in::{NO_WORKSPACE, SignedIn, at_the_door};
+use crate::sign_in::{NO_WORKSPACE, Proof, SignedIn, at_the_door};
 use crate::{Accounts, Error, Result, SignInError, SignInMethod, Visitor, names};
 
 const FOREIGN_ATTEMPT: &str =
@@ -89,7 +89,7 @@ impl Accounts {
         if let Some(invitation) = invitation {
             self.accept_invitation(user, invitation).await?;
         }
-        self.admit(visitor, charge, user, SignInMethod::Sso).await
+        self.admit(visitor, charge, user, Proof::Sso).await
     }
 
     async fn provider(&self) -> Result<(Saved, Provider)> {
@@ -121,9 +121,9 @@ impl Accounts {
                 self.add_newcomer(&transaction, vouched).await?
             }
         };
-        let changed = self.follow_groups(&mut transaction, user, roles).await?;
+        let lowered = self.follow_groups(&mut transaction, user, roles).await?;
         transaction.commit().await?;
-        self.cancel_what_lapsed(at_the_door(Some(user)), user, &changed).await?;
+        self.cancel_what_lapsed(at_the_door(Some(user)), user, &lowered).await?;
         Ok(Some(user))
     }
 
@@ -133,7 +133,7 @@ impl Accounts {
         Ok(transaction.create_user(at_the_door(None), &name, Some(&vouched.identity)).await?)
     }
 
-    /// Gives the workspaces in which the person's role is now another.
+    /// Gives the workspaces in which the person's role is now lower, or gone.
     async fn follow_groups(
         &self,
         transaction: &mut Transaction,
@@ -142,19 +142,21 @@ impl Accounts {
     ) -> Result<Vec<WorkspaceId>> {
         let actor = at_the_door(Some(user));
         let held = self.store.memberships(user).await?;
-        let mut changed = Vec::new();
+        let mut lowered = Vec::new();
         for lost in held.iter().filter(|it| it.by_group && !roles.contains_key(&it.workspace)) {
             transaction.remove_membership(actor, lost.workspace, user).await?;
-            changed.push(lost.workspace);
+            lowered.push(lost.workspace);
         }
         for (workspace, role) in roles {
             let due = Membership { workspace, role, by_group: true };
             if !held.contains(&due) {
                 transaction.put_membership(actor, user, due).await?;
-                changed.push(workspace);
+            }
+            if held.iter().any(|it| it.workspace == workspace && it.role > role) {
+                lowered.push(workspace);
             }
         }
-        Ok(changed)
+        Ok(lowered)
     }
 }
 
