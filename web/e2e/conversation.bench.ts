@@ -65,19 +65,38 @@ function timeFrames(page: Page) {
   });
 }
 
+/** Reads the processor time of the page's main thread, which other programs do not add to. */
+async function processorClock(page: Page) {
+  const session = await page.context().newCDPSession(page);
+  await session.send("Performance.enable");
+  return async () => {
+    const { metrics } = await session.send("Performance.getMetrics");
+    return 1_000 * (metrics.find(({ name }) => name === "ThreadTime")?.value ?? Number.NaN);
+  };
+}
+
+function describe(times: number[]) {
+  const median = times.toSorted((a, b) => a - b)[Math.floor(times.length / 2)];
+  return `median ${median} ms, first ${times[0]} ms`;
+}
+
 test("a conversation of 2,000 events opens and streams", async ({ page, server, model }) => {
   await converse(server, model);
   await page.goto("/");
 
+  const clock = await processorClock(page);
   const times: number[] = [];
+  const work: number[] = [];
   for (let round = 0; round < OPENINGS; round++) {
     await page.getByRole("link", { name: "New chat" }).click();
     await expect(page.locator(".markdown")).toHaveCount(0);
+    const before = await clock();
     times.push(await timeOpening(page));
+    work.push(Math.round((await clock()) - before));
   }
-  const median = times.toSorted((a, b) => a - b)[Math.floor(OPENINGS / 2)];
-  console.log(`Opening: median ${median} ms; the first, which loads the code, ${times[0]} ms`);
+  console.log(`Opening: ${describe(times)}. On the main thread: ${describe(work)}`);
 
+  const before = await clock();
   await model.plays({ text: ANSWER.repeat(15), word_ms: 8 });
   const frames = timeFrames(page);
   await send(page, "Tell me everything");
@@ -87,4 +106,6 @@ test("a conversation of 2,000 events opens and streams", async ({ page, server, 
   console.log(
     `Streaming: ${dropped} of ${gaps.length} frames late; the longest took ${longest} ms`,
   );
+  const perFrame = ((await clock()) - before) / gaps.length;
+  console.log(`On the main thread: ${perFrame.toFixed(1)} ms a frame`);
 });
