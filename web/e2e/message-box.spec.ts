@@ -126,9 +126,9 @@ test("files are attached by button, drag and paste, and survive a reload", async
 
 test("a file that cannot be attached is refused with the reason", async ({ page }) => {
   await page.goto("/");
-  await page.locator("input[type=file]").setInputFiles([
-    { name: "huge.png", mimeType: "image/png", buffer: Buffer.alloc(25_000_001) },
-  ]);
+  await page
+    .locator("input[type=file]")
+    .setInputFiles([{ name: "huge.png", mimeType: "image/png", buffer: Buffer.alloc(25_000_001) }]);
   await expect(page.getByText(/huge.png: An attachment may be up to 25 MB/)).toBeVisible();
 });
 
