@@ -92,8 +92,10 @@ impl Document {
         let mut wanted = markdown::read(edited, &self.known)?;
         identify_people(&mut wanted, people);
         self.restore_images(&mut wanted);
-        let mut root = merge::merge(&self.root, &wanted);
-        match self.format {
+        check_size(restored_bytes(&wanted))?;
+        let shown = markdown::read(&self.markdown(), &self.known);
+        let mut root = merge::merge(&self.root, shown.as_ref().unwrap_or(&self.root), &wanted);
+        let stored = match self.format {
             Format::Adf => {
                 links::link_addresses(&mut root);
                 adf::write(&root)
@@ -103,7 +105,9 @@ impl Document {
                 storage::write(&root)
             }
             Format::Wiki => wiki::write(&root),
-        }
+        }?;
+        check_size(stored.len())?;
+        Ok(stored)
     }
 
     /// Markdown does not show an image's size or border. This keeps them wherever it is moved.
@@ -118,6 +122,15 @@ impl Document {
             }
         }
     }
+}
+
+/// How much the placeholders stand for. One can be repeated any number of times.
+fn restored_bytes(root: &Block) -> usize {
+    let blocks = root.blocks().filter_map(|block| block.source.as_ref());
+    let inlines =
+        root.blocks().flat_map(|block| &block.inlines).filter_map(|inline| inline.source.as_ref());
+    let block_bytes = blocks.map(|source| source.open.len() + source.close.len());
+    block_bytes.chain(inlines.map(|source| source.len())).sum()
 }
 
 fn identify_people(root: &mut Block, people: &People) {

@@ -50,6 +50,8 @@ pub(crate) struct Block {
     pub inlines: Vec<Inline>,
     /// The white space before it.
     pub gap: String,
+    /// Whether it and the block before it are as they were, so that `gap` still parts them.
+    pub in_place: bool,
     pub source: Option<Arc<Source>>,
     pub state: State,
 }
@@ -136,11 +138,11 @@ pub(crate) enum Panel {
 impl Block {
     pub(crate) fn new(kind: Kind) -> Self {
         let (children, inlines, gap) = Default::default();
-        Self { kind, children, inlines, gap, source: None, state: State::New }
+        Self { kind, children, inlines, gap, in_place: false, source: None, state: State::New }
     }
 
     pub(crate) fn kept(kind: Kind, source: Arc<Source>) -> Self {
-        Self { source: Some(source), state: State::Kept, ..Self::new(kind) }
+        Self { in_place: true, source: Some(source), state: State::Kept, ..Self::new(kind) }
     }
 
     pub(crate) fn with_children(self, children: Vec<Self>) -> Self {

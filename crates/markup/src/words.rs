@@ -29,33 +29,69 @@ pub(crate) fn one_line(text: &str) -> String {
 }
 
 pub(crate) fn words(inlines: &[Inline]) -> Vec<Word> {
-    let mut words = join(inlines.iter().flat_map(split).map(Word::of));
+    units(inlines, cut_at_every_space)
+}
+
+/// Like the visible words, but with text of one style in one piece, which is much cheaper.
+pub(crate) fn looks(inlines: &[Inline]) -> Vec<Look> {
+    let mut looks: Vec<Look> = Vec::new();
+    for Word { look, .. } in phrases(inlines) {
+        match (looks.last_mut(), &look.atom) {
+            (Some(Look { atom: Atom::Text(text), styles }), Atom::Text(more))
+                if *styles == look.styles =>
+            {
+                text.push_str(more);
+            }
+            _ => looks.push(look),
+        }
+    }
+    looks
+}
+
+/// Without the white space at the ends of its lines.
+pub(crate) fn trimmed(inlines: &[Inline]) -> Vec<Inline> {
+    phrases(inlines).flat_map(|phrase| phrase.pieces).collect()
+}
+
+fn phrases(inlines: &[Inline]) -> impl Iterator<Item = Word> {
+    units(inlines, cut_off_outer_spaces).into_iter().filter(|phrase| phrase.visible)
+}
+
+fn units(inlines: &[Inline], cut: fn(&str) -> Vec<&str>) -> Vec<Word> {
+    let mut words = join(inlines.iter().flat_map(|inline| split(inline, cut)).map(Word::of));
     tidy_blanks(words.iter_mut());
     tidy_blanks(words.iter_mut().rev());
     join(words)
 }
 
-pub(crate) fn looks(inlines: &[Inline]) -> Vec<Look> {
-    words(inlines).into_iter().filter(|word| word.visible).map(|word| word.look).collect()
-}
-
-/// Cuts text between words and spaces.
-fn split(inline: &Inline) -> Vec<Inline> {
+fn split(inline: &Inline, cut: fn(&str) -> Vec<&str>) -> Vec<Inline> {
     let Atom::Text(text) = &inline.atom else { return vec![inline.clone()] };
     if inline.is_unbroken() || inline.source.as_deref().is_some_and(|source| source != text) {
         return vec![inline.clone()];
     }
-    let mut pieces = Vec::new();
-    let mut rest = text.as_str();
+    let piece = |part: &str| {
+        let source = inline.source.as_ref().map(|_| part.into());
+        Inline { source, ..Inline::new(Atom::Text(part.to_owned()), &inline.marks) }
+    };
+    cut(text).into_iter().filter(|part| !part.is_empty()).map(piece).collect()
+}
+
+fn cut_at_every_space(mut rest: &str) -> Vec<&str> {
+    let mut parts = Vec::new();
     while !rest.is_empty() {
         let blank = rest.starts_with(is_space);
-        let (piece, after) =
+        let (part, after) =
             rest.split_at(rest.find(|c| is_space(c) != blank).unwrap_or(rest.len()));
-        let source = inline.source.as_ref().map(|_| piece.into());
-        pieces.push(Inline { source, ..Inline::new(Atom::Text(piece.to_owned()), &inline.marks) });
+        parts.push(part);
         rest = after;
     }
-    pieces
+    parts
+}
+
+fn cut_off_outer_spaces(text: &str) -> Vec<&str> {
+    let (before, rest) = text.split_at(text.len() - text.trim_start_matches(is_space).len());
+    let (middle, after) = rest.split_at(rest.trim_end_matches(is_space).len());
+    vec![before, middle, after]
 }
 
 impl Word {
@@ -63,7 +99,8 @@ impl Word {
         let mut styles: Vec<_> = piece.marks.iter().map(|mark| mark.style.clone()).collect();
         styles.retain(|style| *style != Style::Plain);
         styles.sort();
-        styles.dedup();
+        // A link inside a link shows as one.
+        styles.dedup_by(|a, b| a == b || matches!((a, b), (Style::Link(_), Style::Link(_))));
         let atom = match &piece.atom {
             Atom::Text(text) if piece.has(&Style::Code) => {
                 Atom::Text(text.replace(['\n', '\r'], " "))

@@ -7,7 +7,7 @@ use serde_json::{Map, Value};
 
 use super::{PANELS, array, malformed, parse, type_of};
 use crate::emoji;
-use crate::error::Error;
+use crate::error::{Error, MAX_DEPTH};
 use crate::people::UserId;
 use crate::placeholders::Placeholders;
 use crate::tables::{Cell, Grid};
@@ -161,7 +161,7 @@ impl Reader<'_> {
         for node in array(parent, "content") {
             if let ("text", Some(text)) = (type_of(node), node["text"].as_str())
                 && !text.is_empty()
-                && array(node, "marks").len() < crate::error::MAX_DEPTH
+                && array(node, "marks").len() < MAX_DEPTH
             {
                 self.push_text(&mut inlines, node, text);
                 continue;

@@ -1,11 +1,13 @@
+use std::mem;
+
 use serde_json::{Value, json};
 
 use super::{PANELS, array, nesting, parse, type_of, write_inline};
-use crate::error::{Error, check_size};
+use crate::error::Error;
 use crate::tree::{Atom, Block, Code, Inline, Kind, List, State};
 
 pub(crate) fn write(root: &Block) -> Result<String, Error> {
-    let mut writer = Writer { seed: blake3::Hasher::new(), bytes: 0 };
+    let mut writer = Writer { seed: blake3::Hasher::new() };
     let mut document = writer.shell(root)?;
     // New ids differ from those of earlier edits, because the ids that are there go into them.
     for source in root.blocks().filter_map(|block| block.source.as_ref()) {
@@ -17,8 +19,6 @@ pub(crate) fn write(root: &Block) -> Result<String, Error> {
 
 struct Writer {
     seed: blake3::Hasher,
-    /// Of the source that was used so far: a placeholder can be repeated.
-    bytes: usize,
 }
 
 fn with_content(mut node: Value, content: Vec<Value>) -> Value {
@@ -35,8 +35,6 @@ impl Writer {
 
     fn shell(&mut self, block: &Block) -> Result<Value, Error> {
         if let Some(source) = block.source.as_ref().filter(|source| !source.is_implied()) {
-            self.bytes += source.open.len();
-            check_size(self.bytes)?;
             return parse(&source.open);
         }
         Ok(match &block.kind {
@@ -124,8 +122,8 @@ impl Writer {
                     continue;
                 }
                 if !items.is_empty() {
-                    let finished = std::mem::replace(&mut list, self.task_list());
-                    nodes.push(with_content(finished, std::mem::take(&mut items)));
+                    let finished = mem::replace(&mut list, self.task_list());
+                    nodes.push(with_content(finished, mem::take(&mut items)));
                 }
                 nodes.push(node);
             }

@@ -7,7 +7,7 @@ use super::token::{Run, Token};
 use crate::error::{Error, deeper};
 use crate::placeholders::{PlaceholderId, Shape};
 use crate::tree::{Atom, Block, Inline, Kind, Mark, Style};
-use crate::words::words;
+use crate::words::trimmed;
 
 pub(super) enum Piece {
     Text(Run),
@@ -67,15 +67,7 @@ impl<'a> Blocks<'a> {
     }
 
     fn end_line(&mut self, kind: &Kind) {
-        let mut inlines = mem::take(&mut self.inlines);
-        let has_blank_end = |end: Option<&Inline>| match end.map(|inline| &inline.atom) {
-            Some(Atom::Text(text)) => text.starts_with(' ') || text.ends_with(' '),
-            atom => atom == Some(&Atom::Break),
-        };
-        if has_blank_end(inlines.first()) || has_blank_end(inlines.last()) {
-            let visible = words(&inlines).into_iter().filter(|word| word.visible);
-            inlines = visible.flat_map(|word| word.pieces).collect();
-        }
+        let inlines = trimmed(&mem::take(&mut self.inlines));
         if !inlines.is_empty() {
             self.push(Block::new(kind.clone()).with_inlines(inlines));
         }

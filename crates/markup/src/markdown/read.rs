@@ -13,12 +13,10 @@ pub(crate) fn read(markdown: &str, known: &Known) -> Result<Block, Error> {
     check_size(markdown.len())?;
     let markdown = markdown.trim_start_matches('\u{feff}').replace("\r\n", "\n");
     let root = Block::new(Kind::Document).with_children(read_blocks(&markdown, known, 0)?);
-    let cells = root.blocks().filter(|block| matches!(block.kind, Kind::Cell { .. }));
-    let rows = root.blocks().filter(|block| block.kind == Kind::Row);
-    if cells.count()
-        > rows
-            .map(|row| row.children.iter().filter(|cell| cell.kind != Kind::Covered).count())
-            .sum()
+    let outside_rows = root.blocks().filter(|block| block.kind != Kind::Row);
+    if outside_rows
+        .flat_map(|block| &block.children)
+        .any(|block| matches!(block.kind, Kind::Cell { .. }))
     {
         return Err(Error::Unsupported(
             "a {{span#…}} placeholder belongs at the start of a table cell".to_owned(),
@@ -40,7 +38,11 @@ pub(super) fn read_blocks(
     known: &Known,
     depth: usize,
 ) -> Result<Vec<Block>, Error> {
-    let source = definitions::keep_as_text(markdown);
+    let mut source = definitions::keep_as_text(markdown).into_owned();
+    // The parser overlooks an empty task that ends the text.
+    if !source.ends_with('\n') {
+        source.push('\n');
+    }
     let events: Vec<_> = parse(&source).collect();
     Reader { source: &source, events: &events, known }.blocks(depth)
 }
@@ -178,9 +180,7 @@ impl<'a> Reader<'a> {
         if text == cell::COVERED {
             return Ok(Block::new(Kind::Covered));
         }
-        let ends_line = |(event, _): &Spanned| matches!(event, Event::InlineHtml(tag) if &**tag == cell::LINE_END);
-        let is_fenced = text.contains("```") && text.contains(cell::LINE_END);
-        let mut children = if is_fenced || events.iter().any(ends_line) {
+        let mut children = if cell::is_folded(text) {
             read_blocks(&cell::unfold(text), self.known, depth)?
         } else {
             let mut blocks = Blocks::new(self.known, depth);

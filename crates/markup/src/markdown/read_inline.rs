@@ -79,6 +79,9 @@ impl<'a> Reader<'a> {
             }
             Event::SoftBreak | Event::HardBreak => self.pieces.push(Piece::Atom(Atom::Break)),
             Event::InlineHtml(html) => self.html(html),
+            Event::Html(line) if is_break(line.trim()) => {
+                self.pieces.push(Piece::Atom(Atom::Break))
+            }
             Event::Html(line) => {
                 self.push(line.trim_end(), false);
                 self.pieces.push(Piece::Atom(Atom::Break));
@@ -181,10 +184,10 @@ impl<'a> Reader<'a> {
     }
 
     fn html(&mut self, html: &str) {
-        let name = html.trim_matches(['<', '>', '/', ' ']);
-        if name == "br" {
+        if is_break(html) {
             return self.pieces.push(Piece::Atom(Atom::Break));
         }
+        let name = html.trim_start_matches(['<', '/']).trim_end_matches('>');
         let Some(tag) = TAGS.iter().position(|(known, _)| *known == name) else {
             return self.push(&html.replace('\n', " "), false);
         };
@@ -197,6 +200,10 @@ impl<'a> Reader<'a> {
         }
         self.pieces.push(Piece::Literal(html.to_owned()));
     }
+}
+
+fn is_break(html: &str) -> bool {
+    matches!(html, "<br>" | "<br/>" | "<br />")
 }
 
 /// Whether a backslash belongs to a path such as `\\host\share` or `C:\temp\.git`.

@@ -79,7 +79,7 @@ impl Run {
     fn emoji(&self, at: usize) -> Option<(Token, usize)> {
         let emoji = emoji::by_short_name(&self.text[at..])?;
         let end = at + emoji.name.len() + "::".len();
-        let in_word = |c: char| c.is_ascii_alphanumeric();
+        let in_word = |c: char| c.is_ascii_alphanumeric() || c == ':';
         let stands_alone =
             !self.text[..at].ends_with(in_word) && !self.text[end..].starts_with(in_word);
         stands_alone.then_some((Token::Atom(Atom::Emoji(emoji)), end))

@@ -41,10 +41,15 @@ impl Writer<'_> {
                 format!("{} {}", "#".repeat(usize::from(*level)), line(Context::Heading))
             }
             Kind::Code(code) => fenced(code),
-            Kind::Quote => prefix("> ", "> ", &self.children(block)),
+            Kind::Quote => quoted(&self.children(block), block),
             Kind::Panel(panel) => {
-                let text = format!("[!{}]\n{}", alert(*panel), self.children(block));
-                prefix("> ", "> ", text.trim_end_matches('\n'))
+                let starts_with_text = block
+                    .visible_children()
+                    .next()
+                    .is_some_and(|first| first.kind == Kind::Paragraph);
+                let separator = if starts_with_text { "\n" } else { "\n\n" };
+                let text = format!("[!{}]{separator}{}", alert(*panel), self.children(block));
+                quoted(text.trim_end_matches('\n'), block)
             }
             Kind::List(list) => self.list(*list, block, other_marker),
             Kind::Rule => "---".to_owned(),
@@ -81,6 +86,7 @@ impl Writer<'_> {
                 }
                 // `- ---` and `- - -` are rules.
                 (_, Some(Kind::Rule | Kind::List(_))) => format!("\n{content}"),
+                _ if content.lines().next().is_some_and(is_dashes) => format!("\\{content}"),
                 _ => content,
             };
             prefix(&marker, &" ".repeat(marker.len()), &text)
@@ -125,6 +131,10 @@ impl Writer<'_> {
     }
 }
 
+fn is_dashes(line: &str) -> bool {
+    line.starts_with("--") && line.chars().all(|c| matches!(c, '-' | ' ' | '\t'))
+}
+
 fn is_header(row: &Block) -> bool {
     let has_body_cell =
         row.children.iter().any(|cell| matches!(cell.kind, Kind::Cell { header: false, .. }));
@@ -149,6 +159,13 @@ fn would_join(first: &Block, second: &Block) -> bool {
         (Kind::List(first), Kind::List(second)) => discriminant(first) == discriminant(second),
         _ => false,
     }
+}
+
+fn quoted(text: &str, quote: &Block) -> String {
+    let last = iter::successors(Some(quote), |block| block.visible_children().last()).last();
+    // After an empty item, the parser would end the list around the quote too.
+    let ends_in_empty_item = last.is_some_and(|last| matches!(last.kind, Kind::Item { .. }));
+    prefix("> ", "> ", text) + if ends_in_empty_item { " &#32;" } else { "" }
 }
 
 fn fenced(Code { language, title, text }: &Code) -> String {

@@ -144,8 +144,11 @@ impl Line<'_> {
                 (format!("||\n|-|\n| {} |", cell::escape_pipes(text)), Kind::Paragraph)
             }
         };
-        let Ok(blocks) = read_blocks(&markdown, self.known, 0) else { return false };
-        let mut blocks = blocks.as_slice();
+        // The rule shows that the text has not opened something that swallows what follows.
+        let blocks = read_blocks(&(markdown + "\n***"), self.known, 0).unwrap_or_default();
+        let Some((Block { kind: Kind::Rule, .. }, mut blocks)) = blocks.split_last() else {
+            return false;
+        };
         while let [Block { kind: Kind::Table | Kind::Row | Kind::Cell { .. }, children, .. }] =
             blocks
             && self.context == Context::Cell

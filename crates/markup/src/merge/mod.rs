@@ -8,7 +8,9 @@ use std::mem::discriminant;
 use crate::tree::{Block, Kind, State};
 use pairing::Origin;
 
-pub(crate) fn merge(old: &Block, new: &Block) -> Block {
+/// `shown` is `old` as its own Markdown reads back. Changes are measured from that, so a quirk of
+/// Markdown is not taken for an edit.
+pub(crate) fn merge(old: &Block, shown: &Block, new: &Block) -> Block {
     let kind = match (&old.kind, &new.kind) {
         // Markdown does not show which cells are headers, beyond the first row.
         (&Kind::Cell { header, .. }, &Kind::Cell { span, .. }) => Kind::Cell { header, span },
@@ -25,9 +27,10 @@ pub(crate) fn merge(old: &Block, new: &Block) -> Block {
         if keeps_source { (&old.source, State::Edited) } else { (&new.source, State::New) };
     Block {
         kind,
-        children: merge_children(old, new),
+        children: merge_children(old, shown, new),
         inlines: inline::merge(&old.inlines, &new.inlines),
         gap: old.gap.clone(),
+        in_place: false,
         source: source.clone(),
         state,
     }
@@ -44,37 +47,60 @@ fn is_compatible(old: &Kind, new: &Kind) -> bool {
     }
 }
 
-fn merge_children(old_parent: &Block, new_parent: &Block) -> Vec<Block> {
+fn merge_children(old_parent: &Block, shown_parent: &Block, new_parent: &Block) -> Vec<Block> {
     let new: Vec<_> = new_parent.visible_children().collect();
-    let (old, mut unseen) = Unseen::split(&old_parent.children, Block::is_visible);
+    let numbered: Vec<_> = old_parent.children.iter().enumerate().collect();
+    let (old, mut unseen) = Unseen::split(&numbered, |(_, block)| block.is_visible());
     if old.is_empty() && !new.is_empty() {
         // The blank paragraph that held an empty cell open gives way to content.
-        unseen.items.retain(|(_, block)| block.kind != Kind::Paragraph);
+        unseen.items.retain(|(_, (_, block))| block.kind != Kind::Paragraph);
+    }
+    let mut shown: Vec<_> = shown_parent.visible_children().collect();
+    if shown.len() != old.len() {
+        shown = old_parent.visible_children().collect();
     }
 
-    let mut merged = Vec::new();
+    let mut merged = Siblings { blocks: Vec::new(), next_in_place: Some(0) };
     let mut next_old = 0;
-    for (&block, origin) in new.iter().zip(pairing::origins(&old, &new)) {
-        if let Origin::Same(at) | Origin::Edited(at) = origin {
-            next_old = at;
-        }
-        merged.extend(unseen.before(next_old).cloned());
-        merged.push(match origin {
-            Origin::Same(at) => old[at].clone(),
-            Origin::Edited(at) => merge(old[at], block),
-            Origin::Moved(at) => Block { gap: String::new(), ..old[at].clone() },
-            Origin::New => block.clone(),
-        });
-        if let Origin::Same(_) | Origin::Edited(_) = origin {
-            next_old += 1;
+    for (&block, origin) in new.iter().zip(pairing::origins(&shown, &new)) {
+        let place = match origin {
+            Origin::Same(at) | Origin::Edited(at) => Some(at),
+            Origin::Moved(_) | Origin::New => None,
+        };
+        unseen.before(place.unwrap_or(next_old)).for_each(|unseen| merged.keep(unseen));
+        next_old = place.map_or(next_old, |at| at + 1);
+        match origin {
+            Origin::Same(at) => merged.keep(old[at]),
+            Origin::Edited(at) => merged.add(merge(old[at].1, shown[at], block)),
+            Origin::Moved(at) => merged.add(Block { gap: String::new(), ..old[at].1.clone() }),
+            Origin::New => merged.add(block.clone()),
         }
     }
-    merged.extend(unseen.rest().cloned());
+    unseen.rest().for_each(|unseen| merged.keep(unseen));
 
-    if let (Some(first), Some(old_first)) = (merged.first_mut(), old_parent.children.first()) {
+    if let (Some(first), Some(old_first)) = (merged.blocks.first_mut(), old_parent.children.first())
+    {
         first.gap.clone_from(&old_first.gap);
     }
-    merged
+    merged.blocks
+}
+
+struct Siblings {
+    blocks: Vec<Block>,
+    /// The number of the original block that followed the last one, if that is unchanged.
+    next_in_place: Option<usize>,
+}
+
+impl Siblings {
+    fn keep(&mut self, &(number, block): &(usize, &Block)) {
+        self.blocks.push(Block { in_place: self.next_in_place == Some(number), ..block.clone() });
+        self.next_in_place = Some(number + 1);
+    }
+
+    fn add(&mut self, block: Block) {
+        self.blocks.push(Block { in_place: false, ..block });
+        self.next_in_place = None;
+    }
 }
 
 /// What Markdown did not show. Nobody asked to change it, so all of it is kept, in order.

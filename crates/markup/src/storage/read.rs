@@ -1,3 +1,4 @@
+use std::slice;
 use std::sync::Arc;
 
 use super::PANELS;
@@ -171,7 +172,7 @@ impl Reader<'_> {
                 // A list straight inside a list shows under an item of its own.
                 Some(_) => {
                     let kind = Kind::Item { done: (list == List::Tasks).then_some(false) };
-                    let nested = self.blocks(std::slice::from_ref(node));
+                    let nested = self.blocks(slice::from_ref(node));
                     items.push(Block::kept(kind, Source::implied()).with_children(nested));
                 }
                 None => items.push(hidden(node.raw())),

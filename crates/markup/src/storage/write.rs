@@ -3,7 +3,7 @@ use std::borrow::Cow;
 use quick_xml::escape::partial_escape;
 
 use super::{PANELS, STYLES};
-use crate::error::{Error, check_size};
+use crate::error::Error;
 use crate::links::Target;
 use crate::people::UserId;
 use crate::tree::{Atom, Block, Code, Inline, Kind, List, Mark, Source, State, Step, Style, nest};
@@ -43,7 +43,7 @@ fn push_block(out: &mut String, block: &Block, bare: bool) -> Result<(), Error> 
         }
     }
     out.push_str(&close);
-    check_size(out.len())
+    Ok(())
 }
 
 fn push_children(out: &mut String, parent: &Block) -> Result<(), Error> {

@@ -111,8 +111,9 @@ pub(super) fn block_start(text: &str) -> Option<Start<'_>> {
 /// What is between `open` and `close` at the start of `text`, on one line.
 pub(super) fn enclosed(text: &str, open: char, close: char) -> Option<&str> {
     let rest = text.strip_prefix(open)?;
+    let is_escaped = |at: usize| rest[..at].ends_with('\\') && !rest[..at].ends_with("\\\\");
     let mut ends =
-        rest.match_indices([open, close, '\n']).filter(|(at, _)| !rest[..*at].ends_with('\\'));
+        rest.match_indices([open, close, '\n']).filter(|&(at, end)| end == "\n" || !is_escaped(at));
     let (at, _) = ends.next()?;
     rest[at..].starts_with(close).then(|| &rest[..at])
 }
@@ -123,7 +124,7 @@ pub(super) fn monospace(text: &str) -> Option<&str> {
     let mut chars = rest.char_indices();
     while let Some((at, c)) = chars.next() {
         match c {
-            '\\' if rest[at + 1..].starts_with(['{', '}']) => drop(chars.next()),
+            '\\' if rest[at + 1..].starts_with(['{', '}', '\\']) => drop(chars.next()),
             '}' if rest[at..].starts_with("}}") && !rest[at..].starts_with("}}}") => {
                 return Some(&rest[..at]).filter(|code| !code.is_empty());
             }

@@ -1,7 +1,10 @@
 use super::syntax::{Macro, PANELS, check_box};
 use super::write_inline;
-use crate::error::{Error, check_size};
+use crate::error::Error;
 use crate::tree::{Atom, Block, Code, Kind, List, Source, State};
+
+const LANGUAGES: &str = "actionscript ada applescript bash c c# c++ cpp css erlang go groovy haskell html java \
+    javascript js json lua none objc perl php python r ruby scala sh sql swift visualbasic xml yaml";
 
 pub(crate) fn write(root: &Block) -> Result<String, Error> {
     let has_crlf = root.blocks().any(|block| block.gap.contains('\r'));
@@ -36,18 +39,19 @@ impl Writer {
     fn children(&mut self, parent: &Block, place: &Place) -> Result<(), Error> {
         let mut previous: Option<&Block> = None;
         for block in &parent.children {
-            self.out.extend(self.unclosed.drain(..));
-            let is_in_place = block.state != State::New
+            self.out.extend(self.unclosed.drain(..).filter(|_| !block.in_place));
+            let is_original = block.state != State::New
                 && previous.is_none_or(|previous| previous.state != State::New);
             let (least, usual) = line_ends(parent, previous, block, place);
             let has = block.gap.matches('\n').count();
-            if has >= least && (is_in_place || has >= usual) {
+            let needs = if is_original { least } else { usual };
+            if block.in_place || has >= needs {
                 self.out.push_str(&block.gap);
             } else {
                 self.out.push_str(&self.line_end.repeat(usual));
             }
             self.block(block, place)?;
-            check_size(self.out.len())?;
+
             previous = Some(block);
         }
         Ok(())
@@ -143,7 +147,10 @@ impl Writer {
                 self.out.push_str(&source.close);
                 self.unclosed.push(closer);
             }
-            Some(source) => self.out.push_str(&source.close),
+            Some(source) => {
+                self.unclosed.clear();
+                self.out.push_str(&source.close);
+            }
             None => self.out.extend([self.line_end, &closer]),
         }
     }
@@ -160,9 +167,9 @@ impl Writer {
             return Ok(());
         }
         let fits = |name: &&str| !code.text.contains(&format!("{{{name}}}"));
-        // Without a language, `{code}` highlights as Java.
-        let names =
-            if code.language.is_empty() { ["noformat", "code"] } else { ["code", "noformat"] };
+        // `{code}` takes no language for Java, and prints an error above one that it does not know.
+        let is_known = LANGUAGES.split(' ').any(|known| known == code.language);
+        let names = if is_known { ["code", "noformat"] } else { ["noformat", "code"] };
         let (name, open) = match (original, names.into_iter().find(fits)) {
             (Some((source, name)), _) if fits(&name) => (name, source.open.clone()),
             (_, Some(name)) => (name, code_tag(name, code)),
@@ -205,6 +212,14 @@ fn bars(cell: &Block) -> &'static str {
     if matches!(cell.kind, Kind::Cell { header: true, .. }) { "||" } else { "|" }
 }
 
+/// Without one, its last cell would go on into the next line.
+fn ends_with_bar(table: &Block) -> bool {
+    table
+        .children
+        .last()
+        .is_some_and(|row| row.source.as_ref().is_none_or(|source| !source.close.is_empty()))
+}
+
 fn is_one_line(quote: &Block) -> bool {
     let is_plain = |text: &Block| {
         text.kind == Kind::Paragraph && text.inlines.iter().all(|inline| inline.atom != Atom::Break)
@@ -237,14 +252,10 @@ fn line_ends(
         Kind::Quote => block.source.as_ref().is_none_or(|source| source.open.starts_with('{')),
         _ => false,
     };
-    let is_new = block.state == State::New;
+
     let Some(previous) = previous else {
         return match (&parent.kind, &block.kind) {
-            (Kind::Item { .. }, Kind::List(_) | Kind::Rule)
-                if is_new || parent.state != State::Kept =>
-            {
-                (1, 1)
-            }
+            (Kind::Item { .. }, Kind::List(_) | Kind::Rule) => (1, 1),
             _ if is_fenced(parent) => (0, 1),
             _ => (0, 0),
         };
@@ -252,9 +263,10 @@ fn line_ends(
     let usual = if place.tight || parent.kind == Kind::Table { 1 } else { 2 };
     let least = match (&previous.kind, &block.kind) {
         _ if parent.kind == Kind::Row => return (0, 0),
-        _ if parent.state == State::Kept => 0,
+
         (Kind::List(_), Kind::Heading(_) | Kind::Rule | Kind::Table) => 1,
         (Kind::List(a), Kind::List(b)) if a != b => 1,
+        (Kind::Table, next) if *next != Kind::Table && ends_with_bar(previous) => 1,
         (Kind::Paragraph, Kind::Paragraph) | (Kind::List(_) | Kind::Table, _) => usual,
         _ if is_fenced(previous) || is_fenced(block) => 0,
         _ => 1,

@@ -39,6 +39,13 @@ fn storage_outside_an_edit_is_identical() {
 }
 
 #[test]
+fn an_empty_item_that_ends_a_quote_does_not_disturb_the_list_around_it() {
+    let source =
+        "<p>a</p><ul><li><blockquote><ul><li>b</li><li/></ul></blockquote><p>c</p></li></ul>";
+    assert_eq!(edit(Storage, source, "c", "d").unwrap(), source.replace(">c<", ">d<"));
+}
+
+#[test]
 fn links_and_images_name_pages_and_attachments() {
     let markdown = "[a](<space:IT/VPN & more>) [b](attachment:b.pdf) ![c](c.png)";
     let storage = concat!(

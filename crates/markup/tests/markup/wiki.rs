@@ -14,6 +14,11 @@ fn a_comment_in_a_fence_is_no_heading() {
 }
 
 #[test]
+fn a_language_that_jira_cannot_highlight_is_not_given_to_the_code_macro() {
+    assert_eq!(write(Wiki, "```rust\nmain()\n```"), "{noformat:language=rust}\nmain()\n{noformat}");
+}
+
+#[test]
 fn literal_brackets_and_a_mention_survive_reading() {
     assert_eq!(read(Wiki, "[WARN] ask [~mlee] today"), "[WARN] ask @[mlee] today");
 }
