@@ -162,9 +162,12 @@ fn would_join(first: &Block, second: &Block) -> bool {
 }
 
 fn quoted(text: &str, quote: &Block) -> String {
-    let last = iter::successors(Some(quote), |block| block.visible_children().last()).last();
+    let endings =
+        iter::successors(quote.visible_children().last(), |block| block.visible_children().last());
+    let last =
+        endings.take_while(|block| matches!(block.kind, Kind::List(_) | Kind::Item { .. })).last();
     // After an empty item, the parser would end the list around the quote too.
-    let ends_in_empty_item = last.is_some_and(|last| matches!(last.kind, Kind::Item { .. }));
+    let ends_in_empty_item = last.is_some_and(|last| last.visible_children().next().is_none());
     prefix("> ", "> ", text) + if ends_in_empty_item { " &#32;" } else { "" }
 }
 
