@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use countersign_net::{Client, Settings, root_cause};
+use countersign_gate::Failure;
+use countersign_net::{Auth, Client, Request, Settings, root_cause};
 use rcgen::{BasicConstraints, CertificateParams, CertifiedIssuer, DnType, IsCa, KeyPair};
 use tempfile::NamedTempFile;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
@@ -11,6 +12,7 @@ use tokio_rustls::TlsAcceptor;
 use tokio_rustls::rustls::ServerConfig;
 use tokio_rustls::rustls::crypto::aws_lc_rs;
 
+use crate::api::pinned;
 use crate::get;
 
 /// The address of an HTTPS server, and the PEM of the new authority that vouches for it.
@@ -60,6 +62,17 @@ async fn a_private_authority_is_trusted_once_it_is_named() {
         let (_file, settings) = ca_file(&content);
         assert_eq!(get(&settings, &url).await.unwrap().status(), 204);
     }
+}
+
+#[tokio::test]
+async fn a_write_to_an_untrusted_server_is_rejected_with_the_fix() {
+    let (url, _) = serve_with_private_authority().await;
+    let (_, writer) = pinned(&url, Auth::NONE);
+    let reason = format!(
+        "Cannot connect to Shop at {url}: invalid peer certificate: UnknownIssuer. If a private \
+         authority issued the certificate, name its file in `ca_file`, under [network]."
+    );
+    assert_eq!(writer.send(Request::post("x", &[])).await.err(), Some(Failure::Rejected(reason)));
 }
 
 #[test]

@@ -89,7 +89,7 @@ async fn files(headers: &HeaderMap, body: Bytes) -> Option<Vec<File>> {
 #[derive(Clone, Debug)]
 pub struct Reply {
     pub(super) status: u16,
-    pub(super) json: Option<Value>,
+    pub(super) json: Option<Box<Value>>,
     headers: Vec<(&'static str, String)>,
     body: Vec<u8>,
 }
@@ -101,7 +101,7 @@ impl Reply {
 
     pub fn json(status: u16, json: Value) -> Self {
         let reply = Self::bytes(status, "application/json", json.to_string());
-        Self { json: Some(json), ..reply }
+        Self { json: Some(Box::new(json)), ..reply }
     }
 
     pub fn bytes(status: u16, media_type: &str, body: impl Into<Vec<u8>>) -> Self {

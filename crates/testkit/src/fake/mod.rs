@@ -4,7 +4,7 @@ mod message;
 mod schemas;
 mod spec;
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use axum::Router;
@@ -62,7 +62,7 @@ struct Shared<S> {
     writes: Vec<Received>,
     read_faults: VecDeque<Fault>,
     write_faults: VecDeque<Fault>,
-    violations: Vec<String>,
+    violations: BTreeSet<String>,
 }
 
 impl<S: Service> Fake<S> {
@@ -79,7 +79,7 @@ impl<S: Service> Fake<S> {
             writes: Vec::new(),
             read_faults: VecDeque::new(),
             write_faults: VecDeque::new(),
-            violations: Vec::new(),
+            violations: BTreeSet::new(),
         }));
         let router = Router::new().fallback(serve::<S>).with_state(shared.clone());
         let server = tokio::spawn(async { axum::serve(listener, router).await.unwrap() });
@@ -118,7 +118,7 @@ impl<S: Service> Fake<S> {
 impl<S> Drop for Fake<S> {
     fn drop(&mut self) {
         self.server.abort();
-        let violations = lock(&self.shared).violations.join("\n");
+        let violations = Vec::from_iter(lock(&self.shared).violations.clone()).join("\n");
         if !violations.is_empty() && !std::thread::panicking() {
             panic!("this does not fit the vendor's description:\n{violations}");
         }
