@@ -9,6 +9,7 @@
 
 pub mod fake;
 pub mod guestbook;
+pub mod jira;
 pub mod model;
 pub mod source;
 pub mod specimen;

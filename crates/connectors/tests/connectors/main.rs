@@ -1,4 +1,6 @@
 #![cfg(test)]
 
 mod folder;
+mod jira;
 mod sqlite;
+mod subversion;

@@ -1,28 +1,65 @@
 //! Walks the registry, so that a new tool is covered without anyone remembering to.
 
-use countersign_gate::{Effect, Mode};
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use countersign_gate::{Effect, Field, Mode, ToolInfo, Upload, fields};
 use countersign_store::Scope;
 use countersign_testkit::model::{calls, says};
+use countersign_testkit::specimen::{Specimen, sample_upload, specimens};
 use serde_json::{Value, json};
 
 use crate::support::{TestApp, add_case, fix_address};
 
-fn sample(tool: &str) -> Value {
-    match tool {
+/// The company, and a fake of every hosted kind of source, with Write on.
+struct Everything {
+    app: TestApp,
+    specimens: Vec<Specimen>,
+}
+
+impl Everything {
+    async fn connected() -> Self {
+        let (app, specimens) = (TestApp::new().await, specimens().await);
+        let sources = specimens.iter().map(|Specimen { kind, settings, .. }| {
+            json!({ "name": kind, "patch": { "kind": kind, "write": true, "settings": settings } })
+        });
+        app.patch("/settings", json!({ "sources": Value::from_iter(sources) })).await.ok();
+        Self { app, specimens }
+    }
+
+    async fn sample(&self, tool: &ToolInfo) -> Value {
+        let name = tool.name;
+        let hosted = || self.specimens.iter().find_map(|specimen| specimen.sample(name));
+        let mut sample = local_sample(name).or_else(hosted).unwrap_or_else(|| {
+            panic!("give {name} sample arguments, and its kind a line in testkit's specimens")
+        });
+        for field in fields(&tool.schema, Field::Upload) {
+            let Upload { name, bytes, .. } = sample_upload();
+            sample[field] = self.app.upload(&name, bytes).await.ok()["id"].clone();
+        }
+        sample
+    }
+
+    /// Every byte of the company, and how many writing requests each fake has had.
+    fn snapshot(&self) -> (BTreeMap<PathBuf, Vec<u8>>, Vec<usize>) {
+        (self.app.company.snapshot(), self.specimens.iter().map(Specimen::writes).collect())
+    }
+}
+
+fn local_sample(tool: &str) -> Option<Value> {
+    Some(match tool {
         "file_write" => json!({ "path": "new.md", "content": "New" }),
         "file_edit" => add_case("A case"),
         "file_move" => json!({ "from": "runbook.md", "to": "moved.md" }),
         "file_delete" => json!({ "path": "runbook.md" }),
         "sql_change" => fix_address("21 New Road"),
-        other => {
-            panic!("give {other} sample arguments here, and its source a place in the company")
-        }
-    }
+        _ => return None,
+    })
 }
 
-fn changes() -> impl Iterator<Item = &'static str> {
+fn changes() -> impl Iterator<Item = ToolInfo> {
     let tools = countersign_connectors::kinds().into_iter().flat_map(|kind| kind.tools);
-    tools.filter(|tool| tool.effect == Effect::Change).map(|tool| tool.name)
+    tools.filter(|tool| tool.effect == Effect::Change)
 }
 
 async fn set_everywhere(app: &TestApp, switches: Value) {
@@ -35,43 +72,49 @@ async fn set_everywhere(app: &TestApp, switches: Value) {
 
 #[tokio::test]
 async fn no_change_writes_while_it_is_refused() {
-    let app = TestApp::new().await;
-    let untouched = app.company.snapshot();
+    let everything = Everything::connected().await;
+    let (app, untouched) = (&everything.app, everything.snapshot());
     let refusals = [
         (json!({ "write": false }), Mode::Auto),
         (json!({ "write": true, "ceiling": "read-only" }), Mode::Auto),
         (json!({ "ceiling": "auto" }), Mode::ReadOnly),
     ];
     for (switches, mode) in refusals {
-        set_everywhere(&app, switches).await;
+        set_everywhere(app, switches).await;
         let owner = app.owner(Scope::Api, mode).await;
         for tool in changes() {
-            assert_eq!(owner.call(tool, sample(tool)).await.status, 403, "{tool}");
-            app.model.push(calls(tool, sample(tool)));
+            let (sample, tool) = (everything.sample(&tool).await, tool.name);
+            assert_eq!(owner.call(tool, sample.clone()).await.status, 403, "{tool}");
+            app.model.push(calls(tool, sample));
             app.model.push(says("Refused."));
             owner.chat("auto", "Do it").await.answer().await;
             assert!(app.model.tool_results()[0].starts_with("Refused: "), "{tool}");
         }
     }
-    assert_eq!(app.company.snapshot(), untouched);
+    assert_eq!(everything.snapshot(), untouched);
     assert_eq!(app.get("/changes").await.ok()["items"], json!([]));
 }
 
 #[tokio::test]
-async fn every_change_writes_only_once_approved_and_can_be_undone() {
+async fn every_change_writes_only_once_approved_and_can_be_undone_if_its_card_says_so() {
     for tool in changes() {
-        let app = TestApp::scripted([calls(tool, sample(tool)), says("Left alone.")]).await;
-        let untouched = app.company.snapshot();
+        let everything = Everything::connected().await;
+        let (app, untouched) = (&everything.app, everything.snapshot());
+        let (sample, tool) = (everything.sample(&tool).await, tool.name);
+        app.model.push(calls(tool, sample.clone()));
+        app.model.push(says("Left alone."));
         let chat = app.chat("ask", "Do it").await;
         let [from_chat] = chat.waiting().await;
-        let from_api = app.propose(tool, sample(tool)).await;
+        let from_api = app.propose(tool, sample).await;
         from_chat.act("deny", json!({})).await.ok();
         chat.answer().await;
-        assert_eq!(app.company.snapshot(), untouched, "{tool}");
+        assert_eq!(everything.snapshot(), untouched, "{tool}");
 
         assert_eq!(from_api.approve().await, "applied", "{tool}");
-        assert_ne!(app.company.snapshot(), untouched, "{tool}");
-        assert_eq!(from_api.then("undo").await.approve().await, "applied", "{tool}");
+        assert_ne!(everything.snapshot(), untouched, "{tool}");
+        if local_sample(tool).is_some() || from_api.card["undoable"] == true {
+            assert_eq!(from_api.then("undo").await.approve().await, "applied", "{tool}");
+        }
     }
 }
 
@@ -79,6 +122,6 @@ async fn every_change_writes_only_once_approved_and_can_be_undone() {
 async fn a_tool_that_is_not_offered_refuses_a_direct_call() {
     let app = TestApp::new().await;
     app.delete("/sources/shop").await.ok();
-    assert_eq!(app.call("sql_change", sample("sql_change")).await.status, 403);
+    assert_eq!(app.call("sql_change", fix_address("21 New Road")).await.status, 403);
     assert_eq!(app.call("settings_write", json!({})).await.status, 403);
 }

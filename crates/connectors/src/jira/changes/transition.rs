@@ -1,0 +1,177 @@
+use countersign_gate::{Change, Description, Failure, Inverse, Permit, Plan, Receipt};
+use countersign_net::Method;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use super::edit::ensure_untouched;
+use super::{kept, stale};
+use crate::atlassian::read_back;
+use crate::jira::Jira;
+use crate::jira::choice::{Choice, choose, folded};
+use crate::jira::fields::{self, Form, Given, Screen, Setting, Side, plain};
+use crate::jira::issue::{Heading, Issue, Named};
+use crate::jira::scope::IssueKey;
+use crate::jira::text::Syntax;
+
+/// Move an issue through its workflow.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(in crate::jira) struct TransitionIssue {
+    key: IssueKey,
+    /// A status or transition name.
+    to: String,
+    /// E.g. Resolution.
+    fields: Option<Given>,
+}
+
+#[derive(Deserialize)]
+struct Transitions {
+    transitions: Vec<Transition>,
+}
+
+#[derive(Deserialize)]
+struct Transition {
+    id: String,
+    name: String,
+    to: Named,
+    #[serde(flatten)]
+    screen: Screen,
+}
+
+impl Choice for Transition {
+    fn names(&self) -> Vec<&str> {
+        vec![&self.name, &self.to.name, &self.id]
+    }
+
+    fn label(&self) -> String {
+        format!("{} (to {}, id {})", self.name, self.to.name, self.id)
+    }
+}
+
+async fn transitions(jira: &Jira, key: &str) -> Result<Vec<Transition>, Failure> {
+    let request = jira.get("rest/api/{}/issue/{}/transitions", &[key]);
+    let found: Transitions = jira.read(request.query("expand", "transitions.fields")).await?;
+    Ok(found.transitions)
+}
+
+impl Change for TransitionIssue {
+    type Source = Jira;
+    type Plan = Move;
+    const NAME: &'static str = "jira_transition_issue";
+
+    async fn plan(self, jira: &Jira) -> Result<Move, Failure> {
+        let issue = jira.issue(&self.key, "*all,-comment,-worklog").await?;
+        let (key, from): (_, Named) = (&issue.key, issue.field("status")?);
+        if folded(&from.name) == folded(&self.to) {
+            return Err(Failure::Rejected(format!("{key} is already in {}.", from.name)));
+        }
+        let offered = transitions(jira, key).await?;
+        let Transition { id, name, to, screen } =
+            choose(&format!("transition from {}", from.name), &self.to, &offered)?;
+        let form = Form::new(jira, screen.clone().into_fields(), Syntax::Markdown);
+        let settings = form.fill(self.fields.unwrap_or_default(), Some(&issue)).await?;
+        form.require(&settings, |id| plain(&issue.value(id)).is_some())?;
+        let by = Named { id: id.clone(), name: name.clone() };
+        Ok(Move { issue: issue.heading(), from, to: to.clone(), by, settings })
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub(in crate::jira) struct Move {
+    issue: Heading,
+    from: Named,
+    to: Named,
+    /// The transition.
+    by: Named,
+    settings: Vec<Setting>,
+}
+
+/// A workflow shows its way back only once the issue has moved.
+#[derive(Serialize, Deserialize)]
+struct WayBack {
+    by: Option<Named>,
+}
+
+impl Plan for Move {
+    type Source = Jira;
+
+    fn describe(&self) -> Description {
+        let Self { issue, from, to, by, settings } = self;
+        let side = |status: &Named| Side { value: Value::Null, shown: Some(status.name.clone()) };
+        let mut shown = vec![Setting {
+            id: "status".into(),
+            name: "Status".into(),
+            before: side(from),
+            after: side(to),
+            ..Setting::default()
+        }];
+        shown.extend_from_slice(settings);
+        Description {
+            summary: format!("Move {} from {} to {}", issue.key, from.name, to.name),
+            preview: fields::preview(&issue.title(), &shown, false),
+            warnings: vec![format!(
+                "The workflow's \"{}\" may do more than this. Undo only moves the issue back, and \
+                 only if the workflow allows it.",
+                by.name
+            )],
+            undoable: true,
+            targets: shown.iter().map(|setting| format!("{} {}", issue.key, setting.id)).collect(),
+        }
+    }
+
+    async fn apply(&self, permit: Permit<'_, Jira>) -> Result<Receipt, Failure> {
+        let (jira, key) = (permit.source(), &self.issue.key);
+        let ids = fields::ids(&self.settings, "status");
+        let now = jira.target(key, &ids).await?;
+        let status: Named = now.field("status")?;
+        if status.id != self.from.id {
+            return Err(stale(format!("{key} has moved to {}", status.name)));
+        }
+        ensure_untouched(&self.settings, &now)?;
+        let mut body = fields::request_body(&self.settings);
+        body["transition"] = json!({ "id": self.by.id });
+        let request = jira.request(Method::POST, "rest/api/{}/issue/{}/transitions", &[key]);
+        permit.into_writer().send(request.json(&body)).await?;
+        let differs = jira.issue(key, &ids).await.and_then(|now| self.differences(&now));
+        Ok(read_back(self.receipt(jira).await, differs))
+    }
+
+    async fn look(&self, jira: &Jira) -> Result<Option<Receipt>, Failure> {
+        let now = jira.issue(&self.issue.key, &fields::ids(&self.settings, "status")).await?;
+        // A transition that returns to the same status leaves no sign.
+        if self.from.id == self.to.id || now.field::<Named>("status")?.id != self.to.id {
+            return Ok(None);
+        }
+        Ok(Some(read_back(self.receipt(jira).await, self.differences(&now))))
+    }
+
+    fn undo(&self, receipt: &Receipt) -> Result<Inverse, Failure> {
+        let (from, to) = (self.to.clone(), self.from.clone());
+        let by = kept::<WayBack>(receipt)?.by.ok_or_else(|| {
+            let (from, to) = (&from.name, &to.name);
+            Failure::Rejected(format!("The workflow has no transition from {from} back to {to}."))
+        })?;
+        let back = Self { issue: self.issue.clone(), from, to, by, settings: Vec::new() };
+        Inverse::of::<TransitionIssue>(&back)
+    }
+}
+
+impl Move {
+    fn differences(&self, now: &Issue) -> Result<Option<String>, Failure> {
+        let status: Named = now.field("status")?;
+        if status.id != self.to.id {
+            return Ok(Some(format!("{} is in {}.", now.key, status.name)));
+        }
+        Ok(fields::differences(&self.settings, now))
+    }
+
+    async fn receipt(&self, jira: &Jira) -> Receipt {
+        let way_back = transitions(jira, &self.issue.key).await.map(|offered| {
+            let back = offered.into_iter().find(|transition| transition.to.id == self.from.id);
+            json!(WayBack { by: back.map(|Transition { id, name, .. }| Named { id, name }) })
+        });
+        let summary = format!("Moved {} to {}.", self.issue.key, self.to.name);
+        Receipt { data: way_back.unwrap_or_default(), ..Receipt::new(summary) }
+    }
+}

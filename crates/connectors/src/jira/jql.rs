@@ -1,0 +1,55 @@
+//! Just enough of JQL's grammar to keep a query inside a condition of ours.
+
+use countersign_gate::Failure;
+
+/// A query that finds only what `bound` also finds.
+pub(super) fn confine(query: &str, bound: &str) -> Result<String, Failure> {
+    let (condition, order) = split(query)?;
+    let confined = match condition.trim() {
+        "" => format!("{bound} {order}"),
+        condition => format!("{bound} AND ({condition} ) {order}"),
+    };
+    Ok(confined.trim_end().to_owned())
+}
+
+pub(super) fn has_condition(query: &str) -> bool {
+    !split(query).is_ok_and(|(condition, _)| condition.trim().is_empty())
+}
+
+/// The condition, which cannot close a bracket that it did not open, and the `ORDER BY` clause.
+fn split(query: &str) -> Result<(&str, &str), Failure> {
+    let unbalanced = |what| Failure::Rejected(format!("The JQL has an unmatched {what}."));
+    let (mut quote, mut depth, mut order) = (None, 0_usize, None);
+    let mut characters = query.char_indices();
+    while let Some((at, character)) = characters.next() {
+        match (quote, character) {
+            (_, '\\') => drop(characters.next().ok_or_else(|| unbalanced("backslash"))?),
+            (Some(open), _) if character == open => quote = None,
+            (Some(_), _) => {}
+            (None, '"' | '\'') => quote = Some(character),
+            (None, '(') => depth += 1,
+            (None, ')') => depth = depth.checked_sub(1).ok_or_else(|| unbalanced("bracket"))?,
+            (None, _) if depth == 0 && order.is_none() && starts_order(query, at) => {
+                order = Some(at);
+            }
+            (None, _) => {}
+        }
+    }
+    match (quote, depth) {
+        (Some(_), _) => Err(unbalanced("quote")),
+        (None, 1..) => Err(unbalanced("bracket")),
+        (None, 0) => Ok(query.split_at(order.unwrap_or(query.len()))),
+    }
+}
+
+fn starts_order(query: &str, at: usize) -> bool {
+    let (before, rest) = query.split_at(at);
+    let starts_word =
+        before.chars().next_back().is_none_or(|last| last.is_whitespace() || ")\"'".contains(last));
+    starts_word && rest.starts_with(['o', 'O']) && {
+        let mut words = rest.split_whitespace();
+        ["order", "by"]
+            .iter()
+            .all(|word| words.next().is_some_and(|is| is.eq_ignore_ascii_case(word)))
+    }
+}

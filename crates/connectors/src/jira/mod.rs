@@ -1,0 +1,106 @@
+//! Jira, on Cloud and Data Center.
+
+mod changes;
+mod choice;
+mod client;
+mod comments;
+mod fields;
+mod issue;
+mod jql;
+mod people;
+mod projects;
+mod raw;
+mod reads;
+mod scope;
+mod search;
+mod text;
+
+use countersign_gate::{Connector, Failure, Host, Mode, Tool};
+use countersign_net::Writer;
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use self::people::Directory;
+use self::scope::{ProjectKey, Scope};
+use self::search::RecentWrites;
+use crate::atlassian::raw::{RawChange, RawRead};
+use crate::atlassian::{Login, Product, Site};
+
+/// A Jira site. Each person connects with their own token.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[schemars(title = "Jira")]
+pub struct Settings {
+    #[serde(flatten)]
+    login: Login,
+
+    /// The keys of the projects that the agent may reach. Without any, it reaches all of yours.
+    #[serde(default)]
+    #[schemars(title = "Projects", with = "Vec<String>")]
+    projects: Vec<ProjectKey>,
+}
+
+pub struct Jira {
+    site: Site,
+    scope: Scope,
+    directory: Directory,
+    recent_writes: RecentWrites,
+}
+
+impl Connector for Jira {
+    const KIND: &'static str = "jira";
+    const DEFAULT_CEILING: Mode = Mode::Auto;
+
+    type Settings = Settings;
+    type Writer = Writer;
+
+    async fn open(settings: Settings, host: Host) -> Result<(Self, Writer), Failure> {
+        let (site, writer) = Site::open(Product::Jira, settings.login, host).await?;
+        let jira = Self {
+            site,
+            scope: Scope::new(settings.projects),
+            directory: Directory::default(),
+            recent_writes: RecentWrites::default(),
+        };
+        Ok((jira, writer))
+    }
+
+    async fn check(&self) -> Result<String, Failure> {
+        let (edition, me) = (self.site.edition.name(), self.me().await?.display_name);
+        let mut found = format!("Signed in to Jira {edition} as {me}");
+        if self.scope.is_set() {
+            let visible = self.projects().await?;
+            let is_hidden = |key: &&str| !visible.iter().any(|project| project.key == *key);
+            let hidden: Vec<_> = self.scope.projects().filter(is_hidden).collect();
+            if !hidden.is_empty() {
+                found += &format!(", who sees no project with the key {}", hidden.join(" or "));
+            }
+        }
+        Ok(found + ".")
+    }
+
+    fn tools() -> Vec<Tool<Self>> {
+        vec![
+            Tool::read::<reads::Search>(),
+            Tool::read::<reads::GetIssue>(),
+            Tool::read::<reads::ReadAttachment>(),
+            Tool::read::<reads::ListProjects>(),
+            Tool::read::<reads::GetProject>(),
+            Tool::read::<reads::ListFields>(),
+            Tool::read::<RawRead<Self>>(),
+            Tool::change::<changes::AddComment>(),
+            Tool::change::<changes::CreateIssue>(),
+            Tool::change::<changes::EditIssue>(),
+            Tool::change::<changes::TransitionIssue>(),
+            Tool::change::<changes::EditComment>(),
+            Tool::change::<changes::DeleteComment>(),
+            Tool::change::<changes::LogWork>(),
+            Tool::change::<changes::LinkIssues>(),
+            Tool::change::<changes::UnlinkIssues>(),
+            Tool::change::<changes::AttachFile>(),
+            Tool::change::<changes::CreateVersion>(),
+            Tool::change::<changes::DeleteIssue>(),
+            Tool::change::<RawChange<Self>>(),
+        ]
+    }
+}

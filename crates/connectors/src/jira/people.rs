@@ -1,0 +1,141 @@
+//! People by name, and names by id.
+
+use std::collections::HashMap;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use countersign_gate::Failure;
+use countersign_markup::{People, UserId};
+use futures::future::join_all;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::Jira;
+use super::choice::{Choice, choose};
+
+/// In one text. Anyone further shows by id.
+const MAX_LOOKUPS: usize = 20;
+const MAX_REMEMBERED: usize = 5000;
+
+#[derive(Clone, Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(super) struct Person {
+    pub(super) display_name: String,
+    account_id: Option<String>,
+    /// The login, on Data Center.
+    name: Option<String>,
+    email_address: Option<String>,
+    active: Option<bool>,
+}
+
+impl Person {
+    pub(super) fn id(&self) -> UserId {
+        match &self.account_id {
+            Some(account) => UserId::Account(account.clone()),
+            None => UserId::Username(self.name.clone().unwrap_or_default()),
+        }
+    }
+
+    /// As a field takes them.
+    pub(super) fn reference(&self) -> Value {
+        match self.id() {
+            UserId::Account(account) => json!({ "accountId": account }),
+            login => json!({ "name": login.as_str() }),
+        }
+    }
+
+    pub(super) fn is_author(&self, author: Option<&Self>) -> bool {
+        author.is_some_and(|author| author.id() == self.id())
+    }
+
+    /// Jira's search matches the starts of words, so Ann would also find Anna.
+    fn could_be(&self, wanted: &str) -> bool {
+        if wanted.contains('@') {
+            // Cloud finds people by an address that it then keeps private.
+            return self.account_id.is_some()
+                && self.email_address.as_deref().is_none_or(str::is_empty);
+        }
+        let name = self.display_name.to_lowercase();
+        let has = |word| name.split([' ', ',']).any(|own| own == word);
+        wanted.to_lowercase().split_whitespace().all(has)
+    }
+}
+
+impl Choice for Person {
+    fn names(&self) -> Vec<&str> {
+        let others = [&self.account_id, &self.name, &self.email_address].into_iter().flatten();
+        others.chain([&self.display_name]).map(String::as_str).collect()
+    }
+
+    fn label(&self) -> String {
+        format!("{} ({})", self.display_name, self.id().as_str())
+    }
+}
+
+pub(super) fn author_name(author: Option<&Person>) -> &str {
+    author.map_or("Anonymous", |author| &author.display_name)
+}
+
+/// The names behind mentions, so that reading an issue again takes one request.
+#[derive(Default)]
+pub(super) struct Directory(Mutex<HashMap<UserId, Option<String>>>);
+
+impl Directory {
+    fn names(&self) -> MutexGuard<'_, HashMap<UserId, Option<String>>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Jira {
+    pub(super) async fn me(&self) -> Result<Person, Failure> {
+        self.read(self.get("rest/api/{}/myself", &[])).await
+    }
+
+    /// By name, address, login or account id, or "me".
+    pub(super) async fn person(&self, wanted: &str) -> Result<Person, Failure> {
+        let wanted = wanted.trim();
+        if wanted.eq_ignore_ascii_case("me") {
+            return self.me().await;
+        }
+        let parameter = if self.site.is_cloud() { "query" } else { "username" };
+        let search = self.get("rest/api/{}/user/search", &[]).query(parameter, wanted);
+        let mut found: Vec<Person> = self.read(search).await?;
+        if found.is_empty() && self.site.is_cloud() && !wanted.contains([' ', '@']) {
+            found.extend(self.person_with(&UserId::Account(wanted.to_owned())).await?);
+        }
+        found.retain(|person| person.active != Some(false));
+        match (choose("person", wanted, &found), found.as_slice()) {
+            (Ok(person), _) => Ok(person.clone()),
+            (Err(_), [only]) if only.could_be(wanted) => Ok(only.clone()),
+            (Err(_), []) => Err(Failure::Rejected(format!(
+                "Jira finds nobody called {wanted:?}. Give a full name or an e-mail address."
+            ))),
+            (Err(failure), _) => Err(failure),
+        }
+    }
+
+    /// Whoever cannot be looked up is left out, and so shows by id.
+    pub(super) async fn names_of(&self, ids: Vec<UserId>) -> People {
+        let mut unknown = ids.clone();
+        unknown.retain(|id| !self.directory.names().contains_key(id));
+        unknown.truncate(MAX_LOOKUPS);
+        let found = join_all(unknown.iter().map(|id| self.person_with(id))).await;
+
+        let mut names = self.directory.names();
+        if names.len() > MAX_REMEMBERED {
+            names.retain(|id, _| ids.contains(id));
+        }
+        for (id, person) in unknown.into_iter().zip(found) {
+            if let Ok(person) = person {
+                names.insert(id, person.map(|person| person.display_name));
+            }
+        }
+        ids.into_iter().filter_map(|id| Some((names.get(&id)?.clone()?, id))).collect()
+    }
+
+    async fn person_with(&self, id: &UserId) -> Result<Option<Person>, Failure> {
+        let parameter = if self.site.is_cloud() { "accountId" } else { "username" };
+        let request = self.get("rest/api/{}/user", &[]).query(parameter, id.as_str());
+        let answer = self.site.api.send(request.allow(&[400, 403, 404])).await?;
+        answer.status.is_success().then(|| answer.json()).transpose()
+    }
+}

@@ -1,0 +1,74 @@
+use countersign_documents::Text;
+use countersign_gate::{Failure, Read};
+use countersign_net::Request;
+use countersign_redact::placeholders;
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::PAGE_BYTES;
+use crate::jira::Jira;
+use crate::jira::choice::{Choice, choose};
+use crate::jira::issue::Attachment;
+use crate::jira::scope::IssueKey;
+
+const MAX_BYTES: usize = 20_000_000;
+
+/// Read an issue's text attachment, by name or id.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(in crate::jira) struct ReadAttachment {
+    key: IssueKey,
+    name: String,
+    offset: Option<usize>,
+}
+
+impl Choice for Attachment {
+    fn names(&self) -> Vec<&str> {
+        vec![&self.filename, &self.id]
+    }
+
+    fn label(&self) -> String {
+        format!("{} (id {})", self.filename, self.id)
+    }
+}
+
+impl Read for ReadAttachment {
+    type Source = Jira;
+    const NAME: &'static str = "jira_read_attachment";
+
+    async fn run(self, jira: &Jira) -> Result<String, Failure> {
+        let all: Vec<Attachment> =
+            jira.issue(&self.key, "attachment").await?.field("attachment")?;
+        let Attachment { id, filename, size, .. } = choose("attachment", &self.name, &all)?;
+        let cannot = |cause| Failure::Rejected(format!("Cannot read {filename}: {cause}."));
+        if *size > MAX_BYTES {
+            return Err(cannot(format!("it is over {} MB", MAX_BYTES / 1_000_000)));
+        }
+        let request = if jira.site.is_cloud() {
+            // A redirect would lead to another host.
+            jira.get("rest/api/{}/attachment/content/{}", &[id]).query("redirect", false)
+        } else {
+            Request::get("secure/attachment/{}/{}", &[id, filename])
+        };
+        let answer =
+            jira.site.api.send(request.header("accept", "*/*").max_bytes(MAX_BYTES)).await?;
+        if answer.is_web_page() && answer.body.len() != *size {
+            return Err(answer.web_page());
+        }
+        let text = Text::decode(&answer.body).map_err(|cause| cannot(cause.to_string()))?;
+        Ok(page(&jira.site.redactor.redact(text.as_str()), self.offset.unwrap_or_default()))
+    }
+}
+
+fn page(text: &str, offset: usize) -> String {
+    let start = text.floor_char_boundary(offset);
+    let rest = &text[start..];
+    if rest.len() <= PAGE_BYTES {
+        return rest.to_owned();
+    }
+    let end = rest.floor_char_boundary(PAGE_BYTES);
+    let straddling = placeholders(rest).find(|placeholder| placeholder.end > end);
+    let end = straddling.map_or(end, |placeholder| placeholder.start.min(end));
+    let (next, total) = (start + end, text.len());
+    format!("{}\n[{next} of {total} bytes. Continue with offset {next}.]", &rest[..end])
+}
