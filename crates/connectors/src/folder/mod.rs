@@ -20,6 +20,7 @@ use self::client::Client;
 use self::scope::Scope;
 use self::settings::Settings;
 use self::writer::Writer;
+use crate::blocking::blocking;
 
 pub struct Folder {
     scope: Arc<Scope>,
@@ -70,10 +71,4 @@ impl Folder {
         let _stop_on_drop = stop.clone().drop_guard();
         blocking(move || work(&Client::open(scope, redactor, stop)?)).await
     }
-}
-
-async fn blocking<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> T {
-    // The gate knows what a crash means for a read and for a write, so it is passed on.
-    let finished = tokio::task::spawn_blocking(work).await;
-    finished.unwrap_or_else(|crash| std::panic::resume_unwind(Box::new(crash)))
 }

@@ -46,7 +46,7 @@ impl Client {
     }
 }
 
-/// Sends GETs, and the POSTs that the system lists as reads.
+/// Sends GETs, WebDAV's reads, and the POSTs that the system lists as reads.
 #[derive(Clone)]
 pub struct Reader(Arc<Endpoint>);
 
@@ -61,7 +61,7 @@ impl Reader {
         let only_reads = match request.method {
             Method::GET | Method::HEAD => true,
             Method::POST => reading_posts.contains(&request.template),
-            _ => false,
+            ref other => matches!(other.as_str(), "PROPFIND" | "REPORT"),
         };
         if !only_reads {
             let method = request.method;

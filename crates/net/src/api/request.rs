@@ -66,6 +66,21 @@ impl Request {
         Self::new(Method::DELETE, template, values)
     }
 
+    pub fn propfind(template: &'static str, values: &[&str]) -> Self {
+        Self::webdav("PROPFIND", template, values)
+    }
+
+    pub fn report(template: &'static str, values: &[&str]) -> Self {
+        Self::webdav("REPORT", template, values)
+    }
+
+    fn webdav(method: &str, template: &'static str, values: &[&str]) -> Self {
+        match method.parse() {
+            Ok(method) => Self::new(method, template, values),
+            Err(_) => Self { target: Err(format!("{method} is no method.")), ..Self::get("", &[]) },
+        }
+    }
+
     /// A GET of a link that the system gave, such as its next page. It is refused unless it leads
     /// below the base.
     pub fn follow(link: &str) -> Self {
