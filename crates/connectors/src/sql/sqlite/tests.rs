@@ -13,7 +13,11 @@ async fn database(sql: &str) -> (TempDir, Sqlite) {
     let folder = TempDir::new().unwrap();
     let path = folder.path().join("shop.db");
     Connection::open(&path).unwrap().execute_batch(sql).unwrap();
-    let host = Host { redactor: Redactor::new([7; 32], &[]), private_paths: Vec::new() };
+    let host = Host {
+        redactor: Redactor::new([7; 32], &[]),
+        private_paths: Vec::new(),
+        services: Vec::new(),
+    };
     let (database, _) = Sqlite::open(Settings { path }, host).await.unwrap();
     (folder, database)
 }
