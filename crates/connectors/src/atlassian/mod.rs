@@ -1,9 +1,13 @@
-//! What Jira, Confluence and Bitbucket share: settings, signing in, and the raw call.
+//! What Jira, Confluence and Bitbucket share: settings, signing in, text, and the raw call.
 
+pub(crate) mod choice;
+pub(crate) mod plans;
 mod product;
+pub(crate) mod query;
 pub(crate) mod raw;
 mod settings;
 mod site;
+pub(crate) mod text;
 
 use countersign_gate::{Failure, Receipt};
 

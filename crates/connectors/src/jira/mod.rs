@@ -1,12 +1,10 @@
 //! Jira, on Cloud and Data Center.
 
 mod changes;
-mod choice;
 mod client;
 mod comments;
 mod fields;
 mod issue;
-mod jql;
 mod people;
 mod projects;
 mod raw;
@@ -20,10 +18,10 @@ use countersign_net::Writer;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use self::people::Directory;
 use self::scope::{ProjectKey, Scope};
 use self::search::RecentWrites;
 use crate::atlassian::raw::{RawChange, RawRead};
+use crate::atlassian::text::Directory;
 use crate::atlassian::{Login, Product, Site};
 
 /// A Jira site. Each person connects with their own token.

@@ -1,20 +1,13 @@
 //! People by name, and names by id.
 
-use std::collections::HashMap;
-use std::sync::{Mutex, MutexGuard, PoisonError};
-
 use countersign_gate::Failure;
-use countersign_markup::{People, UserId};
-use futures::future::join_all;
+use countersign_markup::{Format, UserId};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::Jira;
-use super::choice::{Choice, choose};
-
-/// In one text. Anyone further shows by id.
-const MAX_LOOKUPS: usize = 20;
-const MAX_REMEMBERED: usize = 5000;
+use crate::atlassian::choice::{Choice, choose};
+use crate::atlassian::text::{Directory, RichText};
 
 #[derive(Clone, Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -75,13 +68,21 @@ pub(super) fn author_name(author: Option<&Person>) -> &str {
     author.map_or("Anonymous", |author| &author.display_name)
 }
 
-/// The names behind mentions, so that reading an issue again takes one request.
-#[derive(Default)]
-pub(super) struct Directory(Mutex<HashMap<UserId, Option<String>>>);
+impl RichText for Jira {
+    fn format(&self) -> Format {
+        if self.site.is_cloud() { Format::Adf } else { Format::Wiki }
+    }
 
-impl Directory {
-    fn names(&self) -> MutexGuard<'_, HashMap<UserId, Option<String>>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    fn directory(&self) -> &Directory {
+        &self.directory
+    }
+
+    async fn name_of(&self, id: &UserId) -> Result<Option<String>, Failure> {
+        Ok(self.person_with(id).await?.map(|person| person.display_name))
+    }
+
+    async fn id_of(&self, name: &str) -> Result<UserId, Failure> {
+        Ok(self.person(name).await?.id())
     }
 }
 
@@ -111,25 +112,6 @@ impl Jira {
             ))),
             (Err(failure), _) => Err(failure),
         }
-    }
-
-    /// Whoever cannot be looked up is left out, and so shows by id.
-    pub(super) async fn names_of(&self, ids: Vec<UserId>) -> People {
-        let mut unknown = ids.clone();
-        unknown.retain(|id| !self.directory.names().contains_key(id));
-        unknown.truncate(MAX_LOOKUPS);
-        let found = join_all(unknown.iter().map(|id| self.person_with(id))).await;
-
-        let mut names = self.directory.names();
-        if names.len() > MAX_REMEMBERED {
-            names.retain(|id, _| ids.contains(id));
-        }
-        for (id, person) in unknown.into_iter().zip(found) {
-            if let Ok(person) = person {
-                names.insert(id, person.map(|person| person.display_name));
-            }
-        }
-        ids.into_iter().filter_map(|id| Some((names.get(&id)?.clone()?, id))).collect()
     }
 
     async fn person_with(&self, id: &UserId) -> Result<Option<Person>, Failure> {

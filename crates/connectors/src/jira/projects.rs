@@ -4,10 +4,10 @@ use countersign_gate::Failure;
 use serde::Deserialize;
 
 use super::Jira;
-use super::choice::{Choice, choose};
 use super::fields::Field;
 use super::issue::Named;
 use super::scope::ProjectKey;
+use crate::atlassian::choice::{Choice, choose};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]

@@ -8,8 +8,9 @@ use countersign_net::Request;
 use serde::Deserialize;
 use serde_json::json;
 
+use super::Jira;
 use super::issue::{Issue, ordinal};
-use super::{Jira, jql};
+use crate::atlassian::query::{confine, has_condition};
 
 const PAGE_SIZE: usize = 100;
 /// As many as Cloud will reconcile in one search.
@@ -82,10 +83,10 @@ impl Jira {
             }
         }
         if !projects.is_empty() {
-            jql::confine(query, &format!("project in (\"{}\")", projects.join("\", \"")))
-        } else if self.site.is_cloud() && !jql::has_condition(query) {
+            confine(query, &format!("project in (\"{}\")", projects.join("\", \"")))
+        } else if self.site.is_cloud() && !has_condition(query) {
             // Cloud refuses a query without a condition.
-            jql::confine(query, "project is not EMPTY")
+            confine(query, "project is not EMPTY")
         } else {
             Ok(query.to_owned())
         }

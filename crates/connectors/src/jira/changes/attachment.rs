@@ -1,13 +1,10 @@
-use countersign_documents::Text;
-use countersign_gate::{
-    Change, Description, Diff, Failure, Inverse, Permit, Plan, Receipt, Upload,
-};
+use countersign_gate::{Change, Description, Failure, Inverse, Permit, Plan, Receipt, Upload};
 use countersign_net::Method;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::{Fate, kept, stale, whole};
+use crate::atlassian::plans::{Fate, file_preview, kept, stale};
 use crate::atlassian::read_back;
 use crate::jira::Jira;
 use crate::jira::issue::{Attachment, Heading, Issue, ordinal};
@@ -62,25 +59,14 @@ impl Plan for Attaching {
     type Source = Jira;
 
     fn describe(&self) -> Description {
-        let (key, Upload { name, media_type, bytes }) = (&self.issue.key, &self.file);
+        let (key, name) = (&self.issue.key, &self.file.name);
         let (summary, fate) = match self.action {
             Action::Add { .. } => (format!("Attach {name} to {key}"), Fate::Comes),
             Action::Remove { .. } => (format!("Remove {name} from {key}"), Fate::Goes),
         };
-        let fields = vec![
-            ("File", Some(name.clone())),
-            ("Type", Some(media_type.clone())),
-            ("Size", Some(format!("{} bytes", bytes.len()))),
-        ];
-        let (mut preview, mut warnings) = (vec![whole(self.issue.title(), fields, fate)], vec![]);
-        if let Fate::Comes = fate {
-            if let Ok(text) = Text::decode(bytes) {
-                let after = Some(text.as_str().to_owned());
-                preview.push(Diff::Text { title: name.clone(), before: None, after });
-            }
-            if self.on_service_request {
-                warnings.push("This is a service request: the customer may see the file.".into());
-            }
+        let (preview, mut warnings) = (file_preview(self.issue.title(), &self.file, fate), vec![]);
+        if matches!(fate, Fate::Comes) && self.on_service_request {
+            warnings.push("This is a service request: the customer may see the file.".into());
         }
         Description { summary, preview, warnings, undoable: true, targets: Vec::new() }
     }

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::delete::{DeleteIssue, Deletion};
-use super::kept;
+use crate::atlassian::plans::kept;
 use crate::atlassian::read_back;
 use crate::jira::Jira;
 use crate::jira::fields::{self, Form, Given, Setting};

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 
-use super::{Fate, stale, whole};
+use crate::atlassian::plans::{Fate, stale, whole};
 use crate::atlassian::read_back;
 use crate::jira::Jira;
 use crate::jira::client::Page;

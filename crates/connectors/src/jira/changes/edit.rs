@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::stale;
+use crate::atlassian::plans::stale;
 use crate::atlassian::read_back;
 use crate::jira::Jira;
 use crate::jira::fields::{self, Form, Given, Screen, Setting, Side, essence};

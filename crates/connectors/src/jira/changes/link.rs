@@ -4,10 +4,10 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::{Fate, stale, whole};
+use crate::atlassian::choice::{Choice, choose};
+use crate::atlassian::plans::{Fate, stale, whole};
 use crate::atlassian::read_back;
 use crate::jira::Jira;
-use crate::jira::choice::{Choice, choose};
 use crate::jira::issue::{Heading, Issue, Link, LinkType};
 use crate::jira::scope::IssueKey;
 

@@ -5,10 +5,10 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::edit::ensure_untouched;
-use super::{kept, stale};
+use crate::atlassian::choice::{Choice, choose, folded};
+use crate::atlassian::plans::{kept, stale};
 use crate::atlassian::read_back;
 use crate::jira::Jira;
-use crate::jira::choice::{Choice, choose, folded};
 use crate::jira::fields::{self, Form, Given, Screen, Setting, Side, plain};
 use crate::jira::issue::{Heading, Issue, Named};
 use crate::jira::scope::IssueKey;

@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::{Fate, stale, whole};
+use crate::atlassian::plans::{Fate, stale, whole};
 use crate::atlassian::read_back;
 use crate::jira::Jira;
 use crate::jira::issue::ordinal;

@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::{Fate, kept, stale, whole};
+use crate::atlassian::plans::{Fate, kept, stale, whole};
 use crate::atlassian::read_back;
 use crate::jira::Jira;
 use crate::jira::client::Page;

@@ -6,8 +6,8 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::PAGE_BYTES;
+use crate::atlassian::choice::{Choice, choose};
 use crate::jira::Jira;
-use crate::jira::choice::{Choice, choose};
 use crate::jira::issue::Attachment;
 use crate::jira::scope::IssueKey;
 

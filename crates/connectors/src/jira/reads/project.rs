@@ -2,8 +2,8 @@ use countersign_gate::{Failure, Read};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use crate::atlassian::choice::{Choice, list};
 use crate::jira::Jira;
-use crate::jira::choice::{Choice, list};
 use crate::jira::fields::Field;
 use crate::jira::projects::{Project, Version};
 use crate::jira::scope::ProjectKey;

@@ -2,8 +2,8 @@ use countersign_gate::{Failure, Read};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use crate::atlassian::choice::choose;
 use crate::jira::Jira;
-use crate::jira::choice::choose;
 use crate::jira::fields::{Field, plain};
 use crate::jira::issue::Issue;
 use crate::jira::search::Found;

@@ -4,9 +4,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::{AddComment, DeleteComment, EditComment};
+use crate::atlassian::plans::{kept, stale};
 use crate::atlassian::read_back;
 use crate::jira::Jira;
-use crate::jira::changes::{kept, stale};
 use crate::jira::comments::{Audience, Comment};
 use crate::jira::fields::holds;
 use crate::jira::issue::{Heading, ordinal};

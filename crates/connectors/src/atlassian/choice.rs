@@ -4,7 +4,7 @@ use countersign_gate::Failure;
 
 const MAX_LISTED: usize = 50;
 
-pub(super) trait Choice {
+pub(crate) trait Choice {
     /// Everything that it answers to.
     fn names(&self) -> Vec<&str>;
 
@@ -13,7 +13,7 @@ pub(super) trait Choice {
 }
 
 /// The one choice with this name. Case and separators count only where they tell two apart.
-pub(super) fn choose<'a, T: Choice>(
+pub(crate) fn choose<'a, T: Choice>(
     what: &str,
     wanted: &str,
     choices: &'a [T],
@@ -34,7 +34,7 @@ pub(super) fn choose<'a, T: Choice>(
 }
 
 /// "Fix Version/s" is "fix versions", but version 1-10 is not 11-0.
-pub(super) fn folded(name: &str) -> String {
+pub(crate) fn folded(name: &str) -> String {
     let name = name.trim().to_lowercase();
     if name.contains(|c: char| c.is_ascii_digit()) {
         name
@@ -43,7 +43,7 @@ pub(super) fn folded(name: &str) -> String {
     }
 }
 
-pub(super) fn list<'a, T: Choice + 'a>(choices: impl IntoIterator<Item = &'a T>) -> String {
+pub(crate) fn list<'a, T: Choice + 'a>(choices: impl IntoIterator<Item = &'a T>) -> String {
     let mut labels = choices.into_iter().map(Choice::label);
     let listed = labels.by_ref().take(MAX_LISTED).collect::<Vec<_>>().join(", ");
     match labels.count() {

@@ -1,9 +1,9 @@
-//! Just enough of JQL's grammar to keep a query inside a condition of ours.
+//! Just enough of the grammar of JQL and CQL to keep a query inside a condition of ours.
 
 use countersign_gate::Failure;
 
 /// A query that finds only what `bound` also finds.
-pub(super) fn confine(query: &str, bound: &str) -> Result<String, Failure> {
+pub(crate) fn confine(query: &str, bound: &str) -> Result<String, Failure> {
     let (condition, order) = split(query)?;
     let confined = match condition.trim() {
         "" => format!("{bound} {order}"),
@@ -12,13 +12,13 @@ pub(super) fn confine(query: &str, bound: &str) -> Result<String, Failure> {
     Ok(confined.trim_end().to_owned())
 }
 
-pub(super) fn has_condition(query: &str) -> bool {
+pub(crate) fn has_condition(query: &str) -> bool {
     !split(query).is_ok_and(|(condition, _)| condition.trim().is_empty())
 }
 
 /// The condition, which cannot close a bracket that it did not open, and the `ORDER BY` clause.
 fn split(query: &str) -> Result<(&str, &str), Failure> {
-    let unbalanced = |what| Failure::Rejected(format!("The JQL has an unmatched {what}."));
+    let unbalanced = |what| Failure::Rejected(format!("The query has an unmatched {what}."));
     let (mut quote, mut depth, mut order) = (None, 0_usize, None);
     let mut characters = query.char_indices();
     while let Some((at, character)) = characters.next() {
