@@ -183,7 +183,7 @@ test.describe("for a member", () => {
     await page.request.post("/api/v1/tools/file_write", { headers, data });
     await page.goto("/inbox");
     const card = cardOf(page, "Create new.md");
-    await expect(card.locator("footer")).toContainText(/Waiting for an approver.*Expires \w/);
+    await expect(card.locator("footer")).toContainText(/Waiting for owner.*Expires \w/);
     await expect(card.locator("footer").getByRole("button")).toHaveText([/Withdraw/, /Edit/]);
     await expectAccessible(page);
     expect(await ledger(server)).toEqual(["pending: Create new.md"]);

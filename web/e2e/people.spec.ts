@@ -19,7 +19,7 @@ test("one asks and another approves, and each sees the other act without reloadi
   await approver.getByRole("link", { name: "Inbox" }).click();
 
   await ask(asker, "Write it down");
-  await expect(cardOf(asker, "Create a.md")).toContainText(/approver/i);
+  await expect(cardOf(asker, "Create a.md")).toContainText("Waiting for Ava or owner");
   await expect(button(asker, "Allow once")).toHaveCount(0);
   await expectAccessible(asker);
   await expect(approver.getByRole("link", { name: "Inbox 1 waiting" })).toBeVisible();

@@ -4,7 +4,7 @@ import { isAtLeast, useSession } from "@/api/workspace";
 
 interface SwitchLinkProps {
   source: string;
-  control: "read" | "write" | "ceiling";
+  control: "read" | "write" | "ceiling" | "two-person";
   children: ReactNode;
 }
 

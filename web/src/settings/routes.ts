@@ -59,4 +59,12 @@ export const settingsRoutes = [
     path: "/settings/tokens",
     component: lazyRouteComponent(() => import("./tokens/tokens-page"), "TokensPage"),
   }),
+  createRoute({
+    getParentRoute: () => appRoute,
+    path: "/settings/credentials",
+    component: lazyRouteComponent(
+      () => import("./credentials/credentials-page"),
+      "CredentialsPage",
+    ),
+  }),
 ] as const;

@@ -17,6 +17,12 @@ function onSingleClick(act: () => void) {
   return (event: MouseEvent) => event.detail <= 1 && act();
 }
 
+const EITHER = new Intl.ListFormat("en-GB", { type: "disjunction" });
+
+function anyOf(people: { name: string }[]) {
+  return people.length === 0 ? "an approver" : EITHER.format(people.map(({ name }) => name));
+}
+
 interface ChoicesProps {
   change: Standing;
   /** Whether the card has been in view long enough to be approved. */
@@ -28,7 +34,7 @@ interface ChoicesProps {
 }
 
 export function Choices({ change, settled, entersNow, busy, onApprove, onOpen }: ChoicesProps) {
-  const { can, credential } = change;
+  const { can } = change;
   const reason = useId();
   return (
     <>
@@ -48,8 +54,7 @@ export function Choices({ change, settled, entersNow, busy, onApprove, onOpen }:
         <p className="mr-2 flex items-center gap-2 font-medium">
           <Clock className="text-waiting" />
           <span>
-            Waiting for{" "}
-            {credential.type === "workspace" ? "an approver" : <Visible text={change.asker.name} />}
+            Waiting for <Visible text={anyOf(can.waits_for)} />
           </span>
         </p>
       )}

@@ -4,7 +4,8 @@ import { limitsOf } from "./limits";
 
 function source(name: string, switches: Partial<Schemas["Source"]>): Schemas["Source"] {
   const open = { read: true, write: true, ceiling: "auto", can_write: true } as const;
-  return { name, kind: "folder", untrusted: false, ...open, ...switches };
+  const plain = { untrusted: false, two_person: false, personal: false, changes_available: true };
+  return { name, kind: "folder", ...plain, ...open, ...switches };
 }
 
 const sources = [
@@ -41,5 +42,12 @@ test("a member is told that somebody else approves", () => {
   expect(reasons("auto", "member")).toEqual([
     ...REFUSED,
     "Your role is member, so your changes wait for an approver",
+  ]);
+});
+
+test("a member needs no approver for what they do with their own credential", () => {
+  const mixed = [source("notes", {}), source("jira", { personal: true })];
+  expect(limitsOf("auto", { role: "member", sources: mixed, outside: [] })).toEqual([
+    { text: "Your role is member, so your changes to notes wait for an approver" },
   ]);
 });

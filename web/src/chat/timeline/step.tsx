@@ -1,3 +1,4 @@
+import { Link } from "@tanstack/react-router";
 import { Ban, Check, ChevronRight, CircleAlert, CircleSlash } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { Schemas } from "@/api/client";
@@ -85,6 +86,16 @@ function Refusal({ refused: { source, refusal } }: { refused: Schemas["Refused"]
       <SwitchLink source={source} control="ceiling">
         The ceiling of {source} is Read-only
       </SwitchLink>
+    ),
+    unavailable: (
+      <SwitchLink source={source} control="write">
+        Changes to sources like {source} are off on this server
+      </SwitchLink>
+    ),
+    "no-credential": (
+      <Link to="/settings/credentials" className="link">
+        Add your credential for {source}
+      </Link>
     ),
     "read-only": (
       <button type="button" className="link" onClick={openModePicker}>

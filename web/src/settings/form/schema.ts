@@ -20,6 +20,8 @@ export interface Schema {
   contentMediaType?: string;
   /** Marks a field that few people need. */
   "x-advanced"?: boolean;
+  /** Marks a part of the credential that each person saves for themselves. */
+  "x-personal"?: boolean;
 }
 
 export type Control =
@@ -37,6 +39,7 @@ export interface FormField {
   description?: string;
   required?: boolean;
   advanced?: boolean;
+  personal?: boolean;
   multiline?: boolean;
   default?: unknown;
   choices?: Choice[];
@@ -62,6 +65,7 @@ export function fieldsOf({ properties = {}, required = [] }: Schema): FormField[
       description: schema.description,
       required: required.includes(name),
       advanced: schema["x-advanced"],
+      personal: schema["x-personal"],
       multiline: schema.contentMediaType !== undefined,
       default: schema.default,
       choices,

@@ -1,5 +1,14 @@
-import { queryOptions } from "@tanstack/react-query";
-import { Database, Folder, type LucideIcon, Plug } from "lucide-react";
+import { queryOptions, useQuery } from "@tanstack/react-query";
+import {
+  BookText,
+  Database,
+  Folder,
+  GitBranch,
+  GitPullRequest,
+  type LucideIcon,
+  Plug,
+  SquareKanban,
+} from "lucide-react";
 import { api, type Schemas, unwrap } from "@/api/client";
 import { fieldsOf, type Schema } from "../form/schema";
 
@@ -12,11 +21,25 @@ function describe(kind: Schemas["SourceKind"]) {
 export type Kind = ReturnType<typeof describe>;
 
 export const kindsQuery = queryOptions({
-  queryKey: ["source-kinds"],
+  queryKey: ["sources", "kinds"],
   queryFn: async () => (await unwrap(api.GET("/source-kinds"))).items.map(describe),
 });
 
-const ICONS: Record<string, LucideIcon> = { folder: Folder, sqlite: Database };
+export function useKind(source: Schemas["Source"]) {
+  return useQuery({
+    ...kindsQuery,
+    select: (kinds) => kinds.find(({ kind }) => kind === source.kind),
+  });
+}
+
+const ICONS: Record<string, LucideIcon> = {
+  folder: Folder,
+  sqlite: Database,
+  jira: SquareKanban,
+  confluence: BookText,
+  bitbucket: GitPullRequest,
+  subversion: GitBranch,
+};
 
 /** A kind needs no icon of its own. */
 export const iconOf = (kind: string) => ICONS[kind] ?? Plug;

@@ -20,6 +20,10 @@ const NAME_FIELD: FormField = {
   required: true,
 };
 
+/** An admin can add a source that they have no account on. */
+const asOptionalIfPersonal = (field: FormField) =>
+  field.personal ? { ...field, required: false } : field;
+
 interface NewSourceFormProps {
   kind: Kind;
   suggested?: { name: string; settings: Values };
@@ -32,7 +36,13 @@ interface NewSourceFormProps {
 export function NewSourceForm(props: NewSourceFormProps) {
   const { kind, suggested, withSwitches, saveLabel, cancel, onAdded } = props;
   const [chosen, setChosen] = useState<Partial<SwitchValues>>({});
-  const initial = { read: true, write: false, ceiling: kind.default_ceiling, untrusted: false };
+  const initial = {
+    read: true,
+    write: false,
+    ceiling: kind.default_ceiling,
+    untrusted: false,
+    two_person: false,
+  };
   const switches = { ...initial, ...chosen };
 
   async function requestOf({ [NAME]: name, ...settings }: Values) {
@@ -56,7 +66,7 @@ export function NewSourceForm(props: NewSourceFormProps) {
 
   return (
     <SchemaForm
-      fields={[NAME_FIELD, ...kind.fields]}
+      fields={[NAME_FIELD, ...kind.fields.map(asOptionalIfPersonal)]}
       values={{ [NAME]: suggested?.name, ...suggested?.settings }}
       saveLabel={saveLabel}
       onSave={add}

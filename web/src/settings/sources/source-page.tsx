@@ -7,16 +7,18 @@ import { api, type Schemas, unwrap } from "@/api/client";
 import { queryClient } from "@/api/query-client";
 import { isAtLeast, sourcesQuery, useSession } from "@/api/workspace";
 import { Button, buttonStyle } from "@/ui/button";
+import { Callout } from "@/ui/callout";
 import { Confirm } from "@/ui/dialog";
 import { EmptyState, Loaded } from "@/ui/states";
 import { toast } from "@/ui/toast";
 import { byName } from "../by-name";
+import { CredentialRow } from "../credentials/credential-row";
 import { SchemaForm } from "../form/schema-form";
 import type { Values } from "../form/values";
-import { CARD, Group } from "../group";
+import { CARD, Group, Rows } from "../group";
 import { SECTIONS } from "../sections";
 import { SettingsPage } from "../settings-page";
-import { kindsQuery } from "./kinds";
+import { useKind } from "./kinds";
 import { Switches, type SwitchValues } from "./switches";
 
 interface SourceProps {
@@ -64,21 +66,45 @@ function Source({ source }: SourceProps) {
         <Switches
           values={Object.assign({}, source, ...saving)}
           canWrite={source.can_write}
+          personal={source.personal}
           disabled={!isAdmin}
           onChange={save.mutate}
         />
+        {source.write && !source.changes_available && (
+          <Callout tone="waiting">
+            Changes to this kind of source are off on this server. The owner can switch them on
+            under Kinds of change, in Sources.
+          </Callout>
+        )}
       </Group>
       {isAdmin && <Connection source={source} />}
+      {source.personal && (
+        <Group
+          title="Your credential"
+          description="The agent uses it for you, and for nobody else."
+        >
+          <Rows>
+            <CredentialRow source={source} />
+          </Rows>
+        </Group>
+      )}
+      {source.personal && isAdmin && (
+        <Group
+          title="The workspace's credential"
+          description="For work that no person drives. Chat and API calls never use it."
+        >
+          <Rows>
+            <CredentialRow source={source} ofWorkspace />
+          </Rows>
+        </Group>
+      )}
       {isAdmin && <Removal source={source} />}
     </>
   );
 }
 
 function Connection({ source }: SourceProps) {
-  const kind = useQuery({
-    ...kindsQuery,
-    select: (kinds) => kinds.find(({ kind }) => kind === source.kind),
-  });
+  const kind = useKind(source);
 
   function test(settings: Values) {
     return unwrap(api.POST("/sources/{name}/test", { ...byName(source.name), body: { settings } }));
@@ -95,8 +121,8 @@ function Connection({ source }: SourceProps) {
         <Loaded query={kind}>
           {({ fields }) => (
             <SchemaForm
-              fields={fields}
-              values={{ ...source.settings, ...source.credential }}
+              fields={fields.filter((field) => !field.personal)}
+              values={source.settings ?? {}}
               keepsSecrets
               saveLabel="Save"
               onSave={save}

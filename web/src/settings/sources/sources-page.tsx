@@ -12,11 +12,13 @@ import { EmptyState, Loaded } from "@/ui/states";
 import { CARD, Group, ROW_LINK, Row, Rows } from "../group";
 import { SECTIONS } from "../sections";
 import { SettingsPage } from "../settings-page";
-import { iconOf, type Kind, kindsQuery } from "./kinds";
+import { AvailableChanges } from "./available-changes";
+import { iconOf, type Kind, kindsQuery, useKind } from "./kinds";
 import { NewSourceForm } from "./new-source-form";
 
 export function SourcesPage() {
-  const isAdmin = isAtLeast(useSession().role, "admin");
+  const { role } = useSession();
+  const isAdmin = isAtLeast(role, "admin");
   const kinds = useQuery(kindsQuery);
   return (
     <SettingsPage section={SECTIONS.sources}>
@@ -52,13 +54,14 @@ export function SourcesPage() {
           </Loaded>
         </Group>
       )}
+      {role === "owner" && <AvailableChanges />}
     </SettingsPage>
   );
 }
 
 function SourceRow({ source }: { source: Schemas["Source"] }) {
   const { name, read, write, untrusted } = source;
-  const kind = useQuery(kindsQuery).data?.find(({ kind }) => kind === source.kind);
+  const kind = useKind(source).data;
   const link = (
     <Link to="/settings/sources/$name" params={{ name }} className={ROW_LINK}>
       {name}
@@ -66,6 +69,7 @@ function SourceRow({ source }: { source: Schemas["Source"] }) {
   );
   return (
     <Row icon={iconOf(source.kind)} title={link} detail={kind?.title ?? source.kind}>
+      {source.personal && !source.credential && <Badge tone="waiting">Needs your credential</Badge>}
       {untrusted && <Badge>Untrusted</Badge>}
       {read && <Badge>Read</Badge>}
       {write && <Badge tone="accent">Write</Badge>}

@@ -7,7 +7,10 @@ import { Switch } from "@/ui/switch";
 import { ChoiceRow } from "../choice-row";
 import { CARD } from "../group";
 
-export type SwitchValues = Pick<Schemas["Source"], "read" | "write" | "ceiling" | "untrusted">;
+export type SwitchValues = Pick<
+  Schemas["Source"],
+  "read" | "write" | "ceiling" | "untrusted" | "two_person"
+>;
 
 const CEILINGS: Record<Schemas["Mode"], string> = {
   "read-only": "Nothing here changes, whatever the conversation's mode.",
@@ -18,13 +21,15 @@ const CEILINGS: Record<Schemas["Mode"], string> = {
 interface SwitchesProps {
   values: SwitchValues;
   canWrite: boolean;
+  /** People approve changes made with their own credentials, so there is no two-person rule. */
+  personal?: boolean;
   /** Shows only Read and Write. */
   brief?: boolean;
   disabled?: boolean;
   onChange: (changed: Partial<SwitchValues>) => void;
 }
 
-export function Switches({ values, canWrite, brief, disabled, onChange }: SwitchesProps) {
+export function Switches({ values, canWrite, personal, brief, disabled, onChange }: SwitchesProps) {
   return (
     <div className={clsx(CARD, "divide-y")}>
       <LinkTarget id="read">
@@ -56,6 +61,17 @@ export function Switches({ values, canWrite, brief, disabled, onChange }: Switch
             value={values.ceiling}
             disabled={disabled}
             onChange={(ceiling) => onChange({ ceiling })}
+          />
+        </LinkTarget>
+      )}
+      {canWrite && !personal && !brief && (
+        <LinkTarget id="two-person">
+          <Switch
+            label="Two-person rule"
+            description="Nobody who asked for or edited a change can be its only approver."
+            checked={values.two_person}
+            disabled={disabled}
+            onChange={(two_person) => onChange({ two_person })}
           />
         </LinkTarget>
       )}
