@@ -28,3 +28,30 @@ test("conversations are searched, renamed and deleted", async ({ page, server })
   await page.goto(address);
   await expect(page.getByText("There is nothing at this address")).toBeVisible();
 });
+
+test("a menu that is opened while a conversation loads stays open", async ({ page, server }) => {
+  await server.api.POST("/conversations", { body: { title: "Refund policy" } });
+  await page.goto("/history");
+  const list = page.getByRole("region", { name: "Conversations" });
+  const rename = page.getByRole("menuitem", { name: "Rename" });
+  await page.route("**/api/v1/conversations/*", async (route) => {
+    await rename.waitFor();
+    await route.continue();
+  });
+  await list.getByRole("link").click();
+  await list.getByRole("button", { name: "Options" }).click();
+  await page.locator("#message-box").waitFor();
+  await rename.click();
+  await expect(page.getByRole("textbox", { name: "Title" })).toBeFocused();
+});
+
+test("a listed conversation's options stay accessible while they are out of sight", async ({
+  page,
+  server,
+}) => {
+  await server.api.POST("/conversations", { body: { title: "Refund policy" } });
+  await page.goto("/settings/credentials");
+  await expect(page.getByRole("link", { name: "Refund policy" })).toBeVisible();
+  await expect(page.getByText("No source needs one")).toBeVisible();
+  await expectAccessible(page);
+});

@@ -18,7 +18,10 @@ interface MessageBoxProps {
 }
 
 export function MessageBox({ text, placeholder, onChange, onSubmit, onFiles }: MessageBoxProps) {
-  useEffect(focusMessageBox, []);
+  useEffect(() => {
+    // Taking the focus would close a menu that was opened while the page loaded.
+    if (!document.querySelector("[aria-haspopup=menu][aria-expanded=true]")) focusMessageBox();
+  }, []);
 
   function onKeyDown(event: KeyboardEvent) {
     // Safari ends a composition before it sends the Enter that confirmed it, with this code.

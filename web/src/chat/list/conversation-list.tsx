@@ -60,11 +60,11 @@ function Rows({ items, search }: { items: Schemas["ConversationSummary"][]; sear
 }
 
 const Row = memo(({ conversation }: { conversation: Schemas["ConversationSummary"] }) => (
-  <li className="group flex items-center rounded-md hover:bg-hover has-aria-[current=page]:bg-selected">
+  <li className="group relative flex items-center rounded-md hover:bg-hover has-aria-[current=page]:bg-selected">
     <Link
       to="/c/$id"
       params={{ id: conversation.id }}
-      className="flex h-8 min-w-0 flex-1 items-center gap-2 rounded-md px-2 -outline-offset-2"
+      className="flex h-8 min-w-0 flex-1 items-center gap-2 rounded-md px-2 pointer-coarse:pr-8 -outline-offset-2 group-focus-within:pr-8 group-hover:pr-8 group-has-aria-expanded:pr-8"
     >
       <span className="flex-1 truncate">{titleOf(conversation)}</span>
       {conversation.state === "running" && <Spinner className="size-3 text-muted" />}
@@ -73,7 +73,7 @@ const Row = memo(({ conversation }: { conversation: Schemas["ConversationSummary
       )}
       {conversation.state !== "idle" && <span className="sr-only">({conversation.state})</span>}
     </Link>
-    <span className="flex pointer-coarse:w-7.5 w-0 overflow-clip *:-outline-offset-2 group-focus-within:w-7.5 group-hover:w-7.5 has-aria-expanded:w-7.5">
+    <span className="absolute right-0.5 flex opacity-0 pointer-coarse:opacity-100 *:-outline-offset-2 group-focus-within:opacity-100 group-hover:opacity-100 has-aria-expanded:opacity-100">
       <ConversationMenu conversation={conversation} />
     </span>
   </li>
