@@ -1,0 +1,233 @@
+//! Creating and deleting branches and tags. Each undoes the other.
+
+use countersign_gate::{Change, Description, Failure, Inverse, Permit, Plan, Receipt};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{stale, whole};
+use crate::atlassian::read_back;
+use crate::bitbucket::Bitbucket;
+use crate::bitbucket::forge::{Id, Ref, RefKind, Repo, short};
+
+/// Create a branch.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct CreateBranch {
+    repo: Repo,
+    name: String,
+    /// Branch, tag or commit.
+    at: Option<String>,
+}
+
+impl Change for CreateBranch {
+    type Source = Bitbucket;
+    type Plan = RefChange;
+    const NAME: &'static str = "bitbucket_create_branch";
+
+    async fn plan(self, bitbucket: &Bitbucket) -> Result<RefChange, Failure> {
+        RefChange::create(bitbucket, self.repo, RefKind::Branch, &self.name, self.at).await
+    }
+}
+
+/// Create a tag.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct CreateTag {
+    repo: Repo,
+    name: String,
+    /// Branch, tag or commit.
+    at: Option<String>,
+    message: Option<String>,
+}
+
+impl Change for CreateTag {
+    type Source = Bitbucket;
+    type Plan = RefChange;
+    const NAME: &'static str = "bitbucket_create_tag";
+
+    async fn plan(self, bitbucket: &Bitbucket) -> Result<RefChange, Failure> {
+        let Self { repo, name, at, message } = self;
+        let mut plan = RefChange::create(bitbucket, repo, RefKind::Tag, &name, at).await?;
+        plan.target.message = message.map(|text| bitbucket.new_text(&text)).transpose()?;
+        Ok(plan)
+    }
+}
+
+/// Delete a branch.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct DeleteBranch {
+    repo: Repo,
+    name: String,
+}
+
+impl Change for DeleteBranch {
+    type Source = Bitbucket;
+    type Plan = RefChange;
+    const NAME: &'static str = "bitbucket_delete_branch";
+
+    async fn plan(self, bitbucket: &Bitbucket) -> Result<RefChange, Failure> {
+        let Self { repo, name } = self;
+        let mut plan = RefChange::delete(bitbucket, repo, RefKind::Branch, &name).await?;
+        if bitbucket.default_branch(&plan.repo).await? == name {
+            return Err(Failure::Rejected(format!("{name} is the default branch, so it stays.")));
+        }
+        plan.pull_requests = plan.open_pull_requests(bitbucket).await?;
+        Ok(plan)
+    }
+}
+
+/// Delete a tag.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct DeleteTag {
+    repo: Repo,
+    name: String,
+}
+
+impl Change for DeleteTag {
+    type Source = Bitbucket;
+    type Plan = RefChange;
+    const NAME: &'static str = "bitbucket_delete_tag";
+
+    async fn plan(self, bitbucket: &Bitbucket) -> Result<RefChange, Failure> {
+        RefChange::delete(bitbucket, self.repo, RefKind::Tag, &self.name).await
+    }
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct RefChange {
+    repo: Repo,
+    target: Ref,
+    creates: bool,
+    /// The open ones from a branch that is deleted.
+    pull_requests: Vec<Id>,
+}
+
+impl RefChange {
+    async fn create(
+        bitbucket: &Bitbucket,
+        repo: Repo,
+        kind: RefKind,
+        name: &str,
+        at: Option<String>,
+    ) -> Result<Self, Failure> {
+        bitbucket.admit_repo(&repo).await?;
+        let name = bitbucket.new_text(name.trim())?;
+        if name.is_empty() || name.starts_with("refs/") || name.contains(char::is_whitespace) {
+            let form = "Give a name such as release/1.4, without spaces or refs/.";
+            return Err(Failure::Rejected(form.into()));
+        }
+        if bitbucket.find_ref(&repo, kind, &name).await?.is_some() {
+            return Err(Failure::Rejected(format!(
+                "{repo} already has the {} {name}.",
+                kind.name()
+            )));
+        }
+        let commit = bitbucket.resolve(&repo, at.as_deref()).await?;
+        let target = Ref { kind, name, commit, message: None };
+        Ok(Self { repo, target, creates: true, pull_requests: Vec::new() })
+    }
+
+    async fn delete(
+        bitbucket: &Bitbucket,
+        repo: Repo,
+        kind: RefKind,
+        name: &str,
+    ) -> Result<Self, Failure> {
+        bitbucket.admit_repo(&repo).await?;
+        let target = bitbucket.get_ref(&repo, kind, name).await?;
+        Ok(Self { repo, target, creates: false, pull_requests: Vec::new() })
+    }
+
+    async fn open_pull_requests(&self, bitbucket: &Bitbucket) -> Result<Vec<Id>, Failure> {
+        if self.creates || self.target.kind == RefKind::Tag {
+            return Ok(Vec::new());
+        }
+        let open = bitbucket.open_from(&self.repo, &self.target.name).await?;
+        Ok(open.iter().map(|pull| pull.id).collect())
+    }
+
+    /// Whether it is at the planned commit, if it `exists`, and otherwise whether it is absent.
+    async fn stands(&self, bitbucket: &Bitbucket, exists: bool) -> Result<bool, Failure> {
+        let Ref { kind, name, commit, .. } = &self.target;
+        let found = bitbucket.find_ref(&self.repo, *kind, name).await?;
+        Ok(found.map_or(!exists, |found| exists && found.commit == *commit))
+    }
+
+    fn thing(&self) -> String {
+        format!("{} {}", self.target.kind.name(), self.target.name)
+    }
+
+    fn sentence(&self, create: &str, delete: &str) -> String {
+        let verb = if self.creates { create } else { delete };
+        format!("{verb} the {} at {} in {}", self.thing(), short(&self.target.commit), self.repo)
+    }
+
+    fn receipt(&self) -> Receipt {
+        Receipt::new(self.sentence("Created", "Deleted") + ".")
+    }
+}
+
+impl Plan for RefChange {
+    type Source = Bitbucket;
+
+    fn describe(&self) -> Description {
+        let Self { repo, target, creates, pull_requests } = self;
+        let message = target.message.as_deref().unwrap_or_default();
+        let fields = [("Name", &*target.name), ("Commit", &target.commit), ("Message", message)];
+        let closed = pull_requests.iter().map(|id| {
+            format!("#{id} is open from this branch, and may be declined. Undo does not reopen it.")
+        });
+        let remade = (target.kind == RefKind::Tag && !creates).then(|| {
+            "Undo makes a new tag on the same commit. Its author, date, signature and any message \
+             not shown here are lost."
+                .to_owned()
+        });
+        Description {
+            summary: self.sentence("Create", "Delete"),
+            preview: vec![whole(format!("A {} of {repo}", target.kind.name()), *creates, &fields)],
+            warnings: closed.chain(remade).collect(),
+            undoable: true,
+            targets: vec![format!("{} {}", repo.to_string().to_lowercase(), self.thing())],
+        }
+    }
+
+    async fn apply(&self, permit: Permit<'_, Bitbucket>) -> Result<Receipt, Failure> {
+        let (bitbucket, Self { repo, target, creates, .. }) = (permit.source(), self);
+        bitbucket.admit_repo(repo).await?;
+        if !self.stands(bitbucket, !creates).await? {
+            let happened = if *creates { "was created" } else { "moved or was deleted" };
+            return Err(stale(format!("The {} {happened}", self.thing())));
+        }
+        let open = self.open_pull_requests(bitbucket).await?;
+        if let Some(id) = open.iter().find(|id| !self.pull_requests.contains(id)) {
+            return Err(stale(format!("#{id} was opened from the {}", self.thing())));
+        }
+        let request = match creates {
+            true => bitbucket.forge.create_ref(repo, target),
+            false => bitbucket.forge.delete_ref(repo, target),
+        };
+        permit.into_writer().send(request).await?;
+        let differs = self.stands(bitbucket, *creates).await.map(|as_planned| {
+            (!as_planned).then(|| format!("The {} is not as planned. Check it.", self.thing()))
+        });
+        Ok(read_back(self.receipt(), differs))
+    }
+
+    async fn look(&self, bitbucket: &Bitbucket) -> Result<Option<Receipt>, Failure> {
+        // A repository that cannot be seen has no branches either.
+        bitbucket.read(bitbucket.forge.repository(&self.repo)).await?;
+        Ok(self.stands(bitbucket, self.creates).await?.then(|| self.receipt()))
+    }
+
+    fn undo(&self, _: &Receipt) -> Result<Inverse, Failure> {
+        let inverse = Self { creates: !self.creates, pull_requests: Vec::new(), ..self.clone() };
+        match (self.target.kind, inverse.creates) {
+            (RefKind::Branch, true) => Inverse::of::<CreateBranch>(&inverse),
+            (RefKind::Branch, false) => Inverse::of::<DeleteBranch>(&inverse),
+            (RefKind::Tag, true) => Inverse::of::<CreateTag>(&inverse),
+            (RefKind::Tag, false) => Inverse::of::<DeleteTag>(&inverse),
+        }
+    }
+}

@@ -1,0 +1,264 @@
+//! Bitbucket Cloud's API.
+
+mod wire;
+
+use countersign_net::{Answer, Request};
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+use url::form_urlencoded;
+
+use super::forge::*;
+
+const PAGE_LENGTH: usize = 50;
+/// What a `next` link adds to a request. A cursor holds only these, so it cannot lead elsewhere.
+const CURSOR_PARAMETERS: [&str; 3] = ["page", "ctx", "after"];
+
+macro_rules! path {
+    ($below:literal) => {
+        concat!("2.0/repositories/{}/{}", $below)
+    };
+}
+
+pub(super) struct Cloud;
+
+impl Forge for Cloud {
+    fn me(&self) -> Call<Person> {
+        Call::json(Request::get("2.0/user", &[]), wire::Account::into)
+    }
+
+    fn profile(&self, _: &Person) -> Option<Call<Option<Person>>> {
+        None
+    }
+
+    fn people(&self, repo: &Repo, _: &str, cursor: Cursor) -> Call<Page<Person>> {
+        let request = Request::get("2.0/workspaces/{}/members", &[&repo.owner]);
+        paged(request, cursor, |member: wire::Member| Some(member.user.into()))
+    }
+
+    fn owners(&self, cursor: Cursor) -> Call<Page<String>> {
+        let request = Request::get("2.0/user/workspaces", &[]);
+        paged(request, cursor, |access: wire::Access| Some(access.workspace.slug))
+    }
+
+    fn repositories(&self, owner: &str, cursor: Cursor) -> Call<Page<Repository>> {
+        let request = Request::get("2.0/repositories/{}", &[owner]);
+        paged(request, cursor, |repository: wire::Repository| Some(repository.into()))
+    }
+
+    fn repository(&self, repo: &Repo) -> Call<Repository> {
+        Call::json(repo.get(path!(""), &[]), wire::Repository::into)
+    }
+
+    fn default_branch(&self, repo: &Repo) -> Call<Option<String>> {
+        Call::json(repo.get(path!(""), &[]), |it: wire::Repository| Some(it.mainbranch?.name))
+    }
+
+    fn refs(&self, repo: &Repo, kind: RefKind, filter: &str, cursor: Cursor) -> Call<Page<Ref>> {
+        let query = (!filter.is_empty()).then(|| format!("name ~ {}", quoted(filter)));
+        let request = repo.get(path!("/refs/{}"), &[plural(kind)]).query_if("q", query);
+        paged(request.query("sort", "-target.date"), cursor, move |it: wire::Ref| Some(it.of(kind)))
+    }
+
+    fn get_ref(&self, repo: &Repo, kind: RefKind, name: &str) -> Call<Option<Ref>> {
+        let request = repo.get(path!("/refs/{}/{}"), &[plural(kind), name]);
+        Call::json(request, move |it: wire::Ref| Some(it.of(kind)))
+    }
+
+    fn create_ref(&self, repo: &Repo, new: &Ref) -> Request {
+        let mut body = json!({ "name": new.name, "target": { "hash": new.commit } });
+        if let Some(message) = &new.message {
+            body["message"] = json!(message);
+        }
+        repo.post(path!("/refs/{}"), &[plural(new.kind)]).json(&body)
+    }
+
+    fn delete_ref(&self, repo: &Repo, old: &Ref) -> Request {
+        repo.delete(path!("/refs/{}/{}"), &[plural(old.kind), &old.name])
+    }
+
+    fn commit(&self, repo: &Repo, commit: &str) -> Call<Commit> {
+        Call::json(repo.get(path!("/commit/{}"), &[commit]), wire::Commit::into)
+    }
+
+    fn log(&self, repo: &Repo, commit: &str, path: &str, cursor: Cursor) -> Call<Page<Commit>> {
+        let path = Some(path).filter(|path| !path.is_empty());
+        let request = repo.get(path!("/commits/{}"), &[commit]).query_if("path", path);
+        paged(request, cursor, |commit: wire::Commit| Some(commit.into()))
+    }
+
+    fn commit_diff(&self, repo: &Repo, commit: &str) -> Request {
+        repo.get(path!("/diff/{}"), &[commit])
+    }
+
+    fn folder(&self, repo: &Repo, commit: &str, path: &str, cursor: Cursor) -> Call<Page<Entry>> {
+        let request = page_of(repo.get(path!("/src/{}/{*}"), &[commit, path]), cursor);
+        Call::new(request, |answer| match is_file(&answer) {
+            true => Ok(Page { items: Vec::new(), next: None }),
+            false => Ok(page(answer.json()?, |entry: wire::Entry| Some(entry.into()))),
+        })
+    }
+
+    fn file(&self, repo: &Repo, commit: &str, path: &str) -> Call<Option<Vec<u8>>> {
+        let request = repo.get(path!("/src/{}/{*}"), &[commit, path]);
+        Call::new(request, |answer| Ok(is_file(&answer).then(|| answer.body.into())))
+    }
+
+    fn archive(&self, repo: &Repo, commit: &str) -> Request {
+        repo.get("{}/{}/get/{}.zip", &[commit])
+    }
+
+    fn pull_requests(&self, repo: &Repo, state: State, cursor: Cursor) -> Call<Page<PullRequest>> {
+        let state = state.name().to_uppercase();
+        let request = repo.get(path!("/pullrequests"), &[]).query("state", state);
+        paged(request, cursor, |pull: wire::PullRequest| Some(pull.into()))
+    }
+
+    fn open_from(&self, repo: &Repo, branch: &str, cursor: Cursor) -> Call<Page<PullRequest>> {
+        let query = format!("source.branch.name = {} AND state = \"OPEN\"", quoted(branch));
+        let request = repo.get(path!("/pullrequests"), &[]).query("q", query);
+        paged(request, cursor, |pull: wire::PullRequest| Some(pull.into()))
+    }
+
+    fn pull_request(&self, repo: &Repo, id: Id) -> Call<PullRequest> {
+        Call::json(repo.get(path!("/pullrequests/{}"), &[&id.to_string()]), wire::PullRequest::into)
+    }
+
+    fn pull_request_diff(&self, repo: &Repo, id: Id) -> Request {
+        repo.get(path!("/pullrequests/{}/diff"), &[&id.to_string()])
+    }
+
+    fn open(&self, repo: &Repo, new: &NewPullRequest) -> Call<PullRequest> {
+        let reviewers: Value = new.reviewers.iter().map(|one| json!({ "uuid": one.id })).collect();
+        let body = json!({
+            "title": new.title,
+            "description": new.description,
+            "source": { "branch": { "name": new.from } },
+            "destination": { "branch": { "name": new.to } },
+            "reviewers": reviewers,
+        });
+        Call::json(repo.post(path!("/pullrequests"), &[]).json(&body), wire::PullRequest::into)
+    }
+
+    fn decline(&self, repo: &Repo, pull: &PullRequest) -> Request {
+        repo.post(path!("/pullrequests/{}/decline"), &[&pull.id.to_string()])
+    }
+
+    fn reopen(&self, _: &Repo, _: &PullRequest) -> Option<Request> {
+        None
+    }
+
+    fn comments(&self, repo: &Repo, id: Id, cursor: Cursor) -> Call<Page<Comment>> {
+        let request = repo.get(path!("/pullrequests/{}/comments"), &[&id.to_string()]);
+        paged(request, cursor, |comment: wire::Comment| (!comment.deleted).then(|| comment.into()))
+    }
+
+    fn add_comment(&self, repo: &Repo, id: Id, new: &NewComment) -> Call<Id> {
+        let mut body = json!({ "content": { "raw": new.text } });
+        if let Some(parent) = new.parent {
+            body["parent"] = json!({ "id": parent });
+        }
+        if let Some(Place { path, line, .. }) = &new.place {
+            body["inline"] = match line {
+                Some(Line::Added(line) | Line::Kept(line)) => json!({ "path": path, "to": line }),
+                Some(Line::Removed(line)) => json!({ "path": path, "from": line }),
+                None => json!({ "path": path }),
+            };
+        }
+        let request = repo.post(path!("/pullrequests/{}/comments"), &[&id.to_string()]);
+        Call::json(request.json(&body), |made: wire::Identified| made.id)
+    }
+
+    fn delete_comment(&self, repo: &Repo, id: Id, comment: &Comment) -> Request {
+        let (id, comment) = (id.to_string(), comment.id.to_string());
+        repo.delete(path!("/pullrequests/{}/comments/{}"), &[&id, &comment])
+    }
+
+    fn review(&self, repo: &Repo, pull: &PullRequest, _: &Person, is: Option<Verdict>) -> Request {
+        let (template, id) = (path!("/pullrequests/{}/{}"), pull.id.to_string());
+        match is {
+            Some(Verdict::Approved) => repo.post(template, &[&id, "approve"]),
+            Some(Verdict::ChangesRequested) => repo.post(template, &[&id, "request-changes"]),
+            None => repo.delete(template, &[&id, "request-changes"]),
+        }
+    }
+
+    fn merge_blockers(&self, _: &Repo, _: Id) -> Option<Call<Vec<String>>> {
+        None
+    }
+
+    fn merge(&self, repo: &Repo, pull: &PullRequest, how: &MergeOptions) -> Call<Merging> {
+        // Left out, this would follow the pull request's own setting, which the card does not show.
+        let mut body = json!({ "close_source_branch": false });
+        if let Some(strategy) = how.strategy {
+            body["merge_strategy"] = json!(match strategy {
+                Strategy::MergeCommit => "merge_commit",
+                Strategy::Squash => "squash",
+                Strategy::FastForward => "fast_forward",
+            });
+        }
+        if let Some(message) = &how.message {
+            body["message"] = json!(message);
+        }
+        let request = repo.post(path!("/pullrequests/{}/merge"), &[&pull.id.to_string()]);
+        Call::new(request.json(&body), |answer| {
+            let task = answer.header("location").filter(|_| answer.status == 202);
+            Ok(task.map_or(Merging::Over, |link| merge_task(link.to_owned())))
+        })
+    }
+}
+
+fn merge_task(link: String) -> Merging {
+    let request = Request::follow(&link).allow(&[400, 409]);
+    Merging::UnderWay(Box::new(Call::new(request, |answer| {
+        if !answer.status.is_success() {
+            return Ok(Merging::Refused(answer.refusal()));
+        }
+        let wire::Task { task_status } = answer.json()?;
+        Ok(if task_status == "PENDING" { merge_task(link) } else { Merging::Over })
+    })))
+}
+
+fn plural(kind: RefKind) -> &'static str {
+    match kind {
+        RefKind::Branch => "branches",
+        RefKind::Tag => "tags",
+    }
+}
+
+/// A string in the query language, which escapes as JSON does.
+fn quoted(text: &str) -> Value {
+    text.into()
+}
+
+/// One path serves both a file's bytes and a folder's listing.
+fn is_file(answer: &Answer) -> bool {
+    answer.header("content-disposition").is_some()
+        || !answer.header("content-type").is_some_and(|kind| kind.starts_with("application/json"))
+}
+
+fn paged<Wire: DeserializeOwned, T: 'static>(
+    request: Request,
+    cursor: Cursor,
+    convert: impl Fn(Wire) -> Option<T> + Send + 'static,
+) -> Call<Page<T>> {
+    Call::json(page_of(request, cursor), |answer| page(answer, convert))
+}
+
+fn page_of(request: Request, cursor: Cursor) -> Request {
+    let position = position(cursor.unwrap_or_default());
+    let request = request.query("pagelen", PAGE_LENGTH);
+    position.fold(request, |request, (name, value)| request.query(&name, value))
+}
+
+fn page<Wire, T>(answer: wire::Page<Wire>, convert: impl Fn(Wire) -> Option<T>) -> Page<T> {
+    let next = answer.next.map(|link| {
+        let position = position(link.query().unwrap_or_default());
+        form_urlencoded::Serializer::new(String::new()).extend_pairs(position).finish()
+    });
+    Page { items: answer.values.into_iter().filter_map(convert).collect(), next }
+}
+
+fn position(query: &str) -> impl Iterator<Item = (String, String)> {
+    let parameters = form_urlencoded::parse(query.as_bytes()).into_owned();
+    parameters.filter(|(name, _)| CURSOR_PARAMETERS.contains(&name.as_str()))
+}
