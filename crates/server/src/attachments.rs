@@ -6,19 +6,38 @@ use axum::http::header;
 use axum::response::{IntoResponse, Response};
 use bytes::Bytes;
 use countersign_agent::MAX_ATTACHMENT_BYTES;
-use countersign_gate::AttachmentId;
+use countersign_gate::{AttachmentId, UserId};
 use countersign_store::Attachment;
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
+use schemars::JsonSchema;
+use serde::Deserialize;
+use url::Url;
 
-use crate::App;
 use crate::http::{Id, Name, Path, Person, Problem, Query, Reader, Result, read_body};
+use crate::{API_PREFIX, App};
 
 pub(crate) fn routes() -> ApiRouter<App> {
     let upload =
-        post_with(upload, |route| route.summary("Upload a text file or an image").input::<Bytes>());
+        post_with(upload, |route| route.summary("Upload a file").input::<Bytes>());
     let download =
         get_with(download, |route| route.summary("Download a file").response::<200, Bytes>());
-    ApiRouter::new().api_route("/attachments", upload).api_route("/attachments/{id}", download)
+    let by_link = get_with(download_by_link, |route| {
+        route.summary("Download a tool's file, until its link expires").response::<200, Bytes>()
+    });
+    ApiRouter::new()
+        .api_route("/attachments", upload)
+        .api_route("/attachments/{id}", download)
+        .api_route("/downloads/{secret}", by_link)
+}
+
+/// Where the links to tools' files lead, on the server at `url`.
+pub fn downloads_url(url: &Url) -> String {
+    format!("{}{API_PREFIX}/downloads", url.origin().ascii_serialization())
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct Link {
+    secret: String,
 }
 
 async fn upload(
@@ -36,8 +55,19 @@ async fn download(
     Person(person): Person,
     Path(Id { id }): Path<Id<AttachmentId>>,
 ) -> Result<Response> {
-    let attachment = app.store.attachment(person.user, id).await?;
-    let bytes = app.store.attachment_bytes(person.user, id).await?;
+    file(&app, person.user, id).await
+}
+
+async fn download_by_link(State(app): State<App>, Path(link): Path<Link>) -> Result<Response> {
+    let (owner, id) = app.store.linked_attachment(&link.secret).await?.ok_or_else(|| {
+        Problem::not_found("This link has expired, or is mistyped. Call the tool for a new one.")
+    })?;
+    file(&app, owner, id).await
+}
+
+async fn file(app: &App, owner: UserId, id: AttachmentId) -> Result<Response> {
+    let attachment = app.store.attachment(owner, id).await?;
+    let bytes = app.store.attachment_bytes(owner, id).await?;
     let (attachment, bytes) = attachment
         .zip(bytes)
         .ok_or_else(|| Problem::not_found(format!("There is no attachment {id}.")))?;

@@ -5,8 +5,7 @@ use aide::axum::routing::{get_with, post_with};
 use axum::Json;
 use axum::extract::State;
 use axum::response::{IntoResponse, Response};
-use countersign_redact::Redacted;
-use countersign_store::Page;
+use countersign_store::{Attachment, Page};
 use countersign_tools::{Called, Offered};
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -34,7 +33,9 @@ pub(crate) fn routes() -> ApiRouter<App> {
 /// What a read found.
 #[derive(Serialize, JsonSchema)]
 struct ToolResult {
-    text: Redacted,
+    text: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    attachments: Option<Vec<Attachment>>,
 }
 
 /// In Ask the change is pending. In Auto it has its outcome, unless that is slow to come.
@@ -44,7 +45,7 @@ struct Proposed {
 }
 
 async fn list(State(app): State<App>, Person(person): Person) -> Result<Json<Page<Offered>>> {
-    Ok(Json(Page::whole(app.tools.catalog().await?.offered(person.workspace))))
+    Ok(Json(Page::whole(app.tools.catalog().await?.offered(person.workspace).await)))
 }
 
 async fn call(
@@ -54,8 +55,13 @@ async fn call(
     Body(arguments): Body<Map<String, Value>>,
 ) -> Result<Response> {
     Ok(match app.tools.call(&(&person).into(), &name, arguments.into()).await? {
-        Called::Read(text) => Json(ToolResult { text }).into_response(),
-        Called::Change(change) => {
+        Called::Read(text) => {
+            Json(ToolResult { text: text.into(), attachments: None }).into_response()
+        }
+        Called::File { text, attachment } => {
+            Json(ToolResult { text, attachments: Some(vec![attachment]) }).into_response()
+        }
+        Called::Change(change) | Called::Repeat(change) => {
             let change = Change::with_outcome(&app, &person, *change).await?;
             Accepted(Proposed { change }).into_response()
         }

@@ -1,13 +1,16 @@
-use countersign_gate::{AttachmentId, ThreadId, UserId};
+use chrono::TimeDelta;
+use countersign_gate::{AttachmentId, ThreadId, Upload, UserId, WorkspaceId};
+use countersign_redact::Secret;
 use schemars::JsonSchema;
 use sea_orm::entity::prelude::*;
 use sea_orm::{ExprTrait, IntoActiveModel, QuerySelect};
 use serde::{Deserialize, Serialize};
 
 use crate::columns::label;
-use crate::{Principal, Result, Store, Transaction};
+use crate::people::secrets;
+use crate::{JobKind, Principal, Result, Store, Transaction};
 
-/// A file that a person has uploaded.
+/// A file that a person has uploaded, or that a tool gave them.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Attachment {
     pub id: AttachmentId,
@@ -28,6 +31,8 @@ pub struct Model {
     media_type: String,
     size: i64,
     created_at: DateTimeUtc,
+    link_hash: Option<String>,
+    expires_at: Option<DateTimeUtc>,
     sealed: Vec<u8>,
 }
 
@@ -45,6 +50,17 @@ fn owned_by(owner: UserId, id: AttachmentId) -> Select<Entity> {
 }
 
 impl Store {
+    /// The file that a link's secret leads to, and its owner, until it expires.
+    pub async fn linked_attachment(&self, secret: &str) -> Result<Option<(UserId, AttachmentId)>> {
+        let query = Entity::find()
+            .filter(Column::LinkHash.eq(secrets::hash(secret)))
+            .filter(Column::ExpiresAt.gt(self.now()))
+            .select_only()
+            .columns([Column::UserId, Column::Id]);
+        let row = query.into_tuple().one(&self.reader).await?;
+        Ok(row.map(|(owner, id)| (UserId(owner), AttachmentId(id))))
+    }
+
     pub async fn attachment(&self, owner: UserId, id: AttachmentId) -> Result<Option<Attachment>> {
         let query = owned_by(owner, id).columns([Column::Name, Column::MediaType, Column::Size]);
         let row = query.into_tuple().one(&self.reader).await?;
@@ -70,6 +86,43 @@ impl Transaction {
         media_type: &str,
         bytes: &[u8],
     ) -> Result<Attachment> {
+        let (attachment, row) =
+            self.new_attachment(owner.workspace, owner.user, name, media_type, bytes)?;
+        Entity::insert(row.into_active_model()).exec_without_returning(&self.db).await?;
+        Ok(attachment)
+    }
+
+    /// Adds a file that is deleted after `lifetime`, and gives the secret of its link.
+    pub async fn add_download(
+        &mut self,
+        workspace: WorkspaceId,
+        owner: UserId,
+        file: &Upload,
+        lifetime: TimeDelta,
+    ) -> Result<(Attachment, Secret)> {
+        let (attachment, mut row) =
+            self.new_attachment(workspace, owner, &file.name, &file.media_type, &file.bytes)?;
+        let (secret, expires_at) = (secrets::generate()?, self.now + lifetime);
+        row.link_hash = Some(secrets::hash(secret.expose()));
+        row.expires_at = Some(expires_at);
+        Entity::insert(row.into_active_model()).exec_without_returning(&self.db).await?;
+        self.schedule(JobKind::Download, attachment.id.0, expires_at).await?;
+        Ok((attachment, secret))
+    }
+
+    pub async fn delete_attachment(&self, id: AttachmentId) -> Result<()> {
+        Entity::delete_by_id(id.0).exec(&self.db).await?;
+        Ok(())
+    }
+
+    fn new_attachment(
+        &self,
+        workspace: WorkspaceId,
+        owner: UserId,
+        name: &str,
+        media_type: &str,
+        bytes: &[u8],
+    ) -> Result<(Attachment, Model)> {
         let attachment = Attachment {
             id: AttachmentId::generate(),
             name: label(name),
@@ -78,24 +131,27 @@ impl Transaction {
         };
         let row = Model {
             id: attachment.id.0,
-            workspace_id: owner.workspace.0,
-            user_id: owner.user.0,
+            workspace_id: workspace.0,
+            user_id: owner.0,
             thread_id: None,
             name: attachment.name.clone(),
             media_type: attachment.media_type.clone(),
             size: attachment.size,
             created_at: self.now,
+            link_hash: None,
+            expires_at: None,
             sealed: self.store.keys.cipher.seal_bytes(&place(attachment.id), bytes)?,
         };
-        Entity::insert(row.into_active_model()).exec_without_returning(&self.db).await?;
-        Ok(attachment)
+        Ok((attachment, row))
     }
 
-    /// Makes an attachment part of a thread, with which it is deleted. False if it is another's.
+    /// Makes an attachment part of a thread, with which it is deleted. False if it is another's,
+    /// or expires.
     pub async fn attach(&self, id: AttachmentId, thread: ThreadId) -> Result<bool> {
         let updated = Entity::update_many()
             .col_expr(Column::ThreadId, thread.0.into())
             .filter(Column::Id.eq(id.0))
+            .filter(Column::ExpiresAt.is_null())
             .filter(Column::ThreadId.is_null().or(Column::ThreadId.eq(thread.0)))
             .exec(&self.db)
             .await?;

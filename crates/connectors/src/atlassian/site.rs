@@ -18,6 +18,8 @@ pub(crate) struct Site {
     pub(crate) edition: Edition,
     /// Paths start below the context path, which on Confluence Cloud is `/wiki`.
     pub(crate) api: Reader,
+    /// For what only the website serves. On Bitbucket Cloud, the API is on another host.
+    pub(crate) website: Reader,
     pub(crate) redactor: Redactor,
     /// Where people open it, without a final slash.
     pub(crate) web: String,
@@ -40,8 +42,12 @@ impl Site {
             (Edition::Cloud, Product::Bitbucket) => opening.bitbucket_cloud(&web)?,
             (Edition::Cloud, _) => opening.site_or_gateway(&web).await?,
         };
+        let website = match (edition, product) {
+            (Edition::Cloud, Product::Bitbucket) => opening.at(&web, opening.cloud_auth()?)?.0,
+            _ => api.clone(),
+        };
         let web = web.as_str().trim_end_matches('/').to_owned();
-        Ok((Self { product, edition, api, redactor: host.redactor, web }, writer))
+        Ok((Self { product, edition, api, website, redactor: host.redactor, web }, writer))
     }
 
     pub(crate) fn is_cloud(&self) -> bool {

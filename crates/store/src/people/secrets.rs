@@ -7,10 +7,10 @@ use countersign_redact::Secret;
 use crate::Result;
 use crate::keys::random;
 
-pub(super) fn generate() -> Result<Secret> {
+pub(crate) fn generate() -> Result<Secret> {
     Ok(Secret::new(format!("csgn_{}", URL_SAFE_NO_PAD.encode(random::<32>()?))))
 }
 
-pub(super) fn hash(secret: &str) -> String {
+pub(crate) fn hash(secret: &str) -> String {
     blake3::hash(secret.as_bytes()).to_string()
 }
