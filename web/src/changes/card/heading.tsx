@@ -6,6 +6,7 @@ import { count } from "../count";
 import type { Change, Standing } from "../queries";
 import { StateBadge } from "../state";
 import { Visible } from "../visible";
+import { partsOf } from "./receipt";
 
 /** The change in one sentence. An undo is never shown without its mark. */
 export function Sentence({ change, text = change.summary }: { change: Standing; text?: string }) {
@@ -44,7 +45,7 @@ interface HeadingProps {
 }
 
 export function Heading({ id, change, open, onToggle, children }: HeadingProps) {
-  const sentence = <Sentence change={change} text={open ? undefined : change.receipt?.summary} />;
+  const sentence = <Sentence change={change} text={open ? undefined : partsOf(change).sentence} />;
   return (
     <header
       className={clsx(

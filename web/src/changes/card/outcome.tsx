@@ -9,6 +9,7 @@ import { Time } from "../time";
 import type { Action } from "../use-action";
 import { Visible } from "../visible";
 import { Person } from "./facts";
+import { partsOf } from "./receipt";
 
 interface OutcomeProps {
   change: Standing;
@@ -20,6 +21,7 @@ interface OutcomeProps {
 /** What became of a change that no longer waits. */
 export function Outcome({ change, settle, children }: OutcomeProps) {
   const { id, state, receipt, reason, can } = change;
+  const quoted = reason ?? partsOf(change).answer;
   const say = (applied: boolean) => () =>
     settle.mutate(() => api.POST("/changes/{id}/settle", { ...byId(id), body: { applied } }));
   const settling = (
@@ -40,9 +42,9 @@ export function Outcome({ change, settle, children }: OutcomeProps) {
         <p className="font-medium">
           <Verdict change={change} />
         </p>
-        {reason && (
-          <blockquote className="my-1 whitespace-pre-wrap border-current/30 border-l-2 pl-2 text-ink">
-            <Visible text={reason} />
+        {quoted && (
+          <blockquote className="wrap-anywhere my-1 whitespace-pre-wrap border-current/30 border-l-2 pl-2 text-ink">
+            <Visible text={quoted} />
           </blockquote>
         )}
         {state === "unknown" && (
@@ -77,7 +79,7 @@ function Verdict({ change }: { change: Standing }) {
     case "applied":
       return (
         <>
-          <Visible text={change.receipt?.summary ?? ""} />
+          <Visible text={partsOf(change).sentence ?? ""} />
           {isUndone(change) && " This was later undone."}
         </>
       );
@@ -100,9 +102,11 @@ function Verdict({ change }: { change: Standing }) {
   }
 }
 
-function Consent({ change: { consent, decider } }: { change: Standing }) {
+function Consent({ change: { consent, decider, client } }: { change: Standing }) {
   if (consent?.type === "auto") return "Allowed by Auto · ";
-  if (consent?.type === "grant") return "Allowed for the conversation · ";
+  if (consent?.type === "grant") {
+    return client ? "Allowed for an hour · " : "Allowed for the conversation · ";
+  }
   if (!consent || !decider) return null;
   return (
     <>

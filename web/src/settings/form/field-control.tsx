@@ -3,6 +3,7 @@ import type { ChangeEvent } from "react";
 import { Field, Input, Select, Textarea } from "@/ui/field";
 import { Switch } from "@/ui/switch";
 import type { FormField } from "./schema";
+import { isSecret } from "./values";
 
 interface FieldControlProps {
   field: FormField;
@@ -14,6 +15,7 @@ interface FieldControlProps {
 
 const HINTS: Partial<Record<FormField["control"], string>> = {
   secret: "Stored encrypted, and never shown again.",
+  secrets: "As JSON. Stored encrypted, and never shown again.",
   list: "One on each line.",
   json: "As JSON.",
 };
@@ -46,7 +48,7 @@ export function FieldControl(props: FieldControlProps) {
 
 function Control({ field, text, keepsSecret, onChange }: FieldControlProps) {
   const { control } = field;
-  const kept = control === "secret" && keepsSecret;
+  const kept = isSecret(field) && keepsSecret;
   const common = {
     name: field.name,
     value: text,
@@ -73,7 +75,7 @@ function Control({ field, text, keepsSecret, onChange }: FieldControlProps) {
     autoCapitalize: "off",
     spellCheck: false,
   };
-  if (field.multiline || control === "list" || control === "json") {
+  if (field.multiline || ["list", "json", "secrets"].includes(control)) {
     return <Textarea {...typed} rows={3} className="font-mono" />;
   }
   if (control === "integer" || control === "number") {

@@ -25,7 +25,17 @@ export interface Schema {
 }
 
 export type Control =
-  "text" | "path" | "url" | "secret" | "integer" | "number" | "switch" | "choice" | "list" | "json";
+  | "text"
+  | "path"
+  | "url"
+  | "secret"
+  | "secrets"
+  | "integer"
+  | "number"
+  | "switch"
+  | "choice"
+  | "list"
+  | "json";
 
 export interface Choice {
   value: unknown;
@@ -112,7 +122,7 @@ function controlOf(schema: Schema): Control {
     case "array":
       return schema.items?.type === "string" ? "list" : "json";
     default:
-      return "json";
+      return schema.format === "password" ? "secrets" : "json";
   }
 }
 

@@ -7,6 +7,8 @@ export type Values = Record<string, unknown>;
 /** The text of each control, by its field's name. */
 export type Draft = Record<string, string>;
 
+export const isSecret = ({ control }: FormField) => control === "secret" || control === "secrets";
+
 export function draftOf(fields: FormField[], values: Values): Draft {
   const texts = fields.map((field) => [field.name, textOf(field, values[field.name])]);
   return Object.fromEntries(texts);
@@ -18,7 +20,7 @@ export function valuesOf(fields: FormField[], draft: Draft): Values {
   for (const field of fields) {
     const text = draft[field.name]?.trim();
     if (text) values[field.name] = parse(field, text);
-    else if (field.control !== "secret") values[field.name] = null;
+    else if (!isSecret(field)) values[field.name] = null;
   }
   return values;
 }
@@ -26,7 +28,7 @@ export function valuesOf(fields: FormField[], draft: Draft): Values {
 function textOf(field: FormField, saved: unknown) {
   const value = saved ?? field.default;
   if (field.control === "switch") return String(value === true);
-  if (value === undefined || value === null || field.control === "secret") return "";
+  if (value === undefined || value === null || isSecret(field)) return "";
   if (field.control === "json") return JSON.stringify(value, null, 2);
   return Array.isArray(value) ? value.join("\n") : String(value);
 }
@@ -42,6 +44,7 @@ function parse(field: FormField, text: string): unknown {
       return field.choices?.find(({ value }) => String(value) === text)?.value;
     case "list":
       return text.split(/\s*\n\s*/);
+    case "secrets":
     case "json":
       try {
         return JSON.parse(text);

@@ -19,6 +19,7 @@ import { CARD, Group, Rows } from "../group";
 import { SECTIONS } from "../sections";
 import { SettingsPage } from "../settings-page";
 import { useKind } from "./kinds";
+import { McpTools } from "./mcp-tools";
 import { Switches, type SwitchValues } from "./switches";
 
 interface SourceProps {
@@ -77,6 +78,12 @@ function Source({ source }: SourceProps) {
           </Callout>
         )}
       </Group>
+      {isAdmin && source.kind === "mcp" && (
+        <McpTools
+          source={source}
+          onMark={(reads) => patchSource(source.name, { settings: { reads } })}
+        />
+      )}
       {isAdmin && <Connection source={source} />}
       {source.personal && (
         <Group
