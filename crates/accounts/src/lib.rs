@@ -5,6 +5,7 @@
 
 mod invitations;
 mod names;
+mod oauth;
 pub mod operator;
 mod passwords;
 mod people;
@@ -21,6 +22,7 @@ use countersign_store::Store;
 use countersign_tools::{Error, Result, Tools};
 
 pub use invitations::InvitationRequest;
+pub use oauth::{ACCESS_LIFETIME, AuthorizationRequest, Exchange, OauthClient};
 pub use sign_in::{SignInError, SignInMethod, Visitor};
 pub use sso::{Attempt, GroupRole, SsoSettings};
 pub use tokens::{TokenRequest, TokenScope};

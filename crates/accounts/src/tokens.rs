@@ -101,8 +101,10 @@ impl Accounts {
         token.ok_or_else(|| Error::Forbidden("This token or session has been revoked.".into()))
     }
 
+    /// Also cancels the changes that an MCP client left waiting on it.
     pub async fn revoke_token(&self, person: &Principal, id: TokenId) -> Result<()> {
-        self.revoke_own(person, id, |token| token.workspace == Some(person.workspace)).await
+        self.revoke_own(person, id, |token| token.workspace == Some(person.workspace)).await?;
+        self.tools.recheck(person.actor(), person.workspace, None).await
     }
 
     pub(crate) async fn revoke_own(

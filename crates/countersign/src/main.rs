@@ -7,7 +7,9 @@ use tracing_subscriber::EnvFilter;
 #[tokio::main]
 async fn main() -> ExitCode {
     let cli = Cli::from_arguments();
-    let filter = EnvFilter::try_from_env("COUNTERSIGN_LOG").unwrap_or_else(|_| "warn".into());
+    // rmcp warns of every method that a client merely probes for.
+    let default = |_| "warn,rmcp=error".into();
+    let filter = EnvFilter::try_from_env("COUNTERSIGN_LOG").unwrap_or_else(default);
     tracing_subscriber::fmt()
         .with_env_filter(filter)
         .with_writer(std::io::stderr)

@@ -5,6 +5,8 @@ mod audit;
 mod changes;
 mod conversations;
 mod http;
+mod mcp;
+mod oauth;
 mod people;
 mod session;
 mod settings;
@@ -42,9 +44,11 @@ pub mod api {
     pub use crate::settings::{Checked, Model, ModelPut, Settings, Source, SourceEntry};
 }
 
+pub use attachments::downloads_url;
 pub use welcome::SampleCompany;
 
 pub const API_PREFIX: &str = "/api/v1";
+pub const MCP_PATH: &str = "/mcp";
 
 /// Looks up a variable of the server's environment.
 pub type Environment = Arc<dyn Fn(&str) -> Option<String> + Send + Sync>;
@@ -64,12 +68,18 @@ pub struct App {
 }
 
 impl App {
+    /// The server's address, without a slash at the end.
+    fn origin(&self) -> String {
+        self.url.origin().ascii_serialization()
+    }
+
     pub fn router(self) -> Router {
         let features = [
             attachments::routes,
             audit::routes,
             changes::routes,
             conversations::routes,
+            oauth::routes,
             people::routes,
             session::routes,
             settings::routes,
@@ -83,6 +93,7 @@ impl App {
             features.into_iter().fold(ApiRouter::new(), |all, routes| all.merge(routes()))
         });
         let router = Router::new().nest(API_PREFIX, api).route("/healthz", get("ok"));
+        let router = router.route(MCP_PATH, mcp::endpoint(&self)).merge(oauth::endpoints());
         http::guard(router.fallback(web::pages()), &self).with_state(self)
     }
 }

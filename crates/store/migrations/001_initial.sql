@@ -66,6 +66,31 @@ CREATE TABLE tokens (
 CREATE INDEX tokens_by_user ON tokens (user_id);
 CREATE INDEX tokens_by_expiry ON tokens (expires_at);
 
+-- The tokens that were given by OAuth.
+CREATE TABLE authorizations (
+    token_id uuid PRIMARY KEY REFERENCES tokens (id) ON DELETE CASCADE,
+    client_id text NOT NULL,
+    code_terms text,
+    hash text NOT NULL UNIQUE, -- of the code, and later of the refresh token
+    spent_hash text UNIQUE,
+    renewed_at timestamptz NOT NULL,
+    access_expires_at timestamptz NOT NULL
+);
+
+CREATE TABLE client_grants (
+    id uuid PRIMARY KEY,
+    workspace_id uuid NOT NULL,
+    token_id uuid NOT NULL REFERENCES tokens (id) ON DELETE CASCADE,
+    client text NOT NULL,
+    holder_id uuid NOT NULL,
+    source text NOT NULL,
+    source_version uuid NOT NULL,
+    user_id uuid NOT NULL REFERENCES users (id), -- who gave it
+    expires_at timestamptz NOT NULL,
+    UNIQUE (token_id, source_version)
+);
+CREATE INDEX client_grants_by_time ON client_grants (workspace_id, expires_at);
+
 -- Settings of the whole server, and who last set each.
 CREATE TABLE settings (
     name text PRIMARY KEY,
@@ -145,6 +170,8 @@ CREATE TABLE attachments (
     media_type text NOT NULL,
     size bigint NOT NULL,
     created_at timestamptz NOT NULL,
+    link_hash text UNIQUE, -- these two are set on a file that a tool yielded
+    expires_at timestamptz,
     sealed bytea NOT NULL
 );
 CREATE INDEX attachments_by_thread ON attachments (thread_id);
@@ -155,6 +182,9 @@ CREATE TABLE changes (
     user_id uuid NOT NULL REFERENCES users (id),
     thread_id uuid REFERENCES threads (id) ON DELETE SET NULL,
     call_id uuid,
+    token_id uuid, -- these three are set on an MCP client's change
+    client text,
+    fingerprint text,
     tool text NOT NULL,
     source text NOT NULL,
     source_version uuid NOT NULL,
@@ -181,6 +211,7 @@ CREATE INDEX changes_by_state ON changes (workspace_id, state, id, user_id, cred
 CREATE INDEX changes_by_workspace ON changes (workspace_id, id, state, user_id, credential_owner_id);
 CREATE INDEX changes_by_user ON changes (workspace_id, user_id, id, state);
 CREATE INDEX changes_by_thread ON changes (thread_id, id);
+CREATE INDEX changes_by_fingerprint ON changes (fingerprint, created_at) WHERE fingerprint IS NOT NULL;
 
 -- Apart from `changes`, because a proposal can be large and lists do not need it.
 CREATE TABLE proposals (

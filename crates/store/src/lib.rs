@@ -7,6 +7,7 @@
 mod attachments;
 mod audit;
 mod changes;
+mod clients;
 mod clock;
 mod columns;
 mod database;
@@ -24,7 +25,8 @@ pub use attachments::Attachment;
 pub use audit::{
     Actor, AuditChoices, AuditCursor, AuditFilter, AuditHead, AuditRecord, AuditReport, Door,
 };
-pub use changes::{Change, ChangeFilter, Draft, Ending, Origin, Step};
+pub use changes::{Change, ChangeFilter, ClientCall, Draft, Ending, Origin, Step};
+pub use clients::{Authorization, Bearer, ClientGrant, CodeTerms, Issued};
 pub use clock::{Clock, Time};
 pub use database::{Location, Store, Transaction};
 pub use error::{Error, Result};

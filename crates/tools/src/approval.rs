@@ -1,4 +1,4 @@
-//! Approving a change: once, as one of two people, or for the rest of a conversation.
+//! Approving a change: once, as one of two people, or along with those that follow it.
 
 use countersign_gate::{
     self as gate, ChangeId, Consent, Effect, Facts, Member, Mode, Role, State, Switches, Verdict,
@@ -7,46 +7,46 @@ use countersign_gate::{
 use countersign_store::{Change, ChangeFilter, Grant, Origin, Principal, Step, Transaction, User};
 
 use crate::decisions::{NEEDS_APPROVER, no_longer_pending};
-use crate::{Caller, Error, Result, Tools};
+use crate::{Caller, Catalog, Error, Result, Tools};
 
-impl Tools {
-    pub(crate) async fn no_grant_because(
+impl Catalog {
+    /// None if the source is gone, in which case the change is about to be cancelled.
+    fn switches_of(&self, change: &Change) -> Option<Switches> {
+        self.source_of(&change.draft).ok().map(|found| found.source.switches)
+    }
+
+    pub(crate) fn no_grant_because(
         &self,
         giver: &Principal,
         change: &Change,
-    ) -> Result<Option<&'static str>> {
-        if change.state != State::Pending {
-            return Ok(Some("This change is not waiting."));
-        }
-        if change.thread().is_none() {
-            return Ok(Some("This change is not part of a conversation."));
-        }
-        if !giver.member().may_approve(change.draft.credential) {
-            return Ok(Some(NEEDS_APPROVER));
-        }
-        Ok(match self.switches_of(change).await? {
-            Some(switches) if switches.need_two(change.draft.credential) => {
-                Some("This source has the two-person rule, so it asks every time.")
+    ) -> Option<&'static str> {
+        let credential = change.draft.credential;
+        Some(match self.switches_of(change) {
+            _ if change.state != State::Pending => "This change is not waiting.",
+            _ if change.thread().is_none() && change.client().is_none() => {
+                "This change is not part of a conversation."
             }
-            Some(switches) if switches.ceiling == Mode::Auto => None,
-            _ => Some("This source's ceiling is Ask, so it asks every time."),
+            _ if !giver.member().may_approve(credential) => NEEDS_APPROVER,
+            Some(switches) if switches.need_two(credential) => {
+                "This source has the two-person rule, so it asks every time."
+            }
+            Some(switches) if switches.ceiling == Mode::Auto => return None,
+            _ => "This source's ceiling is Ask, so it asks every time.",
         })
     }
+}
 
-    /// None if the source is gone, in which case the change is about to be cancelled.
-    async fn switches_of(&self, change: &Change) -> Result<Option<Switches>> {
-        Ok(self.catalog().await?.source_of(&change.draft).ok().map(|found| found.source.switches))
-    }
-
-    async fn suffices(&self, approver: Member, change: &Change) -> Result<bool> {
+impl Tools {
+    async fn suffices(&self, catalog: &Catalog, approver: Member, change: &Change) -> Result<bool> {
         let signature = self.signature(change, approver).await?;
-        let switches = self.switches_of(change).await?;
+        let switches = catalog.switches_of(change);
         Ok(switches.is_none_or(|switches| signature.suffices(switches, change.draft.credential)))
     }
 
     /// Why this person's approval would count for nothing, if it would.
     pub(crate) async fn bar_to_approval(
         &self,
+        catalog: &Catalog,
         person: Member,
         change: &Change,
     ) -> Result<Option<&'static str>> {
@@ -55,24 +55,26 @@ impl Tools {
         }
         let could_be_first_of_two =
             change.draft.authors.len() > 1 && change.endorser != Some(person.id);
-        let counts = could_be_first_of_two || self.suffices(person, change).await?;
+        let counts = could_be_first_of_two || self.suffices(catalog, person, change).await?;
         Ok((!counts)
             .then_some("This source has the two-person rule, so somebody else must approve."))
     }
 
     /// Up to five people whose approval would count.
-    pub(crate) async fn waits_for(&self, change: &Change) -> Result<Vec<User>> {
+    pub(crate) async fn waits_for(&self, catalog: &Catalog, change: &Change) -> Result<Vec<User>> {
         let mut people = Vec::new();
         for user in self.store.approvers(change.draft.workspace, 10).await? {
             let approver = Member { id: user.id, role: Role::Approver };
-            if people.len() < 5 && self.bar_to_approval(approver, change).await?.is_none() {
+            if people.len() < 5 && self.bar_to_approval(catalog, approver, change).await?.is_none()
+            {
                 people.push(user);
             }
         }
         Ok(people)
     }
 
-    /// With `allow_rest`, also allows the conversation's other changes to the same source.
+    /// With `allow_rest`, also allows the other changes to the same source: those of its
+    /// conversation, or for an hour those of its MCP client.
     pub async fn approve(
         &self,
         approver: &Principal,
@@ -96,10 +98,11 @@ impl Tools {
             (_, Some(_)) => return Ok(change),
             (_, None) => return Err(no_longer_pending(&change)),
         }
-        if let Some(bar) = self.bar_to_approval(approver.member(), &change).await? {
+        let catalog = self.catalog().await?;
+        if let Some(bar) = self.bar_to_approval(&catalog, approver.member(), &change).await? {
             return Err(Error::Forbidden(bar.into()));
         }
-        if !self.suffices(approver.member(), &change).await? {
+        if !self.suffices(&catalog, approver.member(), &change).await? {
             transaction.endorse(approver.actor(), &change, approver.user).await?;
             transaction.commit().await?;
             return self.stored(id).await;
@@ -119,36 +122,53 @@ impl Tools {
         giver: &Principal,
         change: &Change,
     ) -> Result<()> {
-        if let Some(reason) = self.no_grant_because(giver, change).await? {
+        let catalog = self.catalog().await?;
+        if let Some(reason) = catalog.no_grant_because(giver, change) {
             return Err(Error::Invalid(format!("{reason} Approve it once instead.")));
         }
-        let Some(thread) = change.thread() else { return Ok(()) };
-        let Some(thread) = self.store.thread(thread).await? else { return Ok(()) };
-        let outside_sources = thread.outside_sources.len();
-        let grant = Grant {
-            source: change.draft.source.clone(),
-            source_version: change.draft.source_version,
-            giver: giver.user,
-            outside_sources,
+        let outside_sources = match &change.draft.client {
+            Some(client) => {
+                self.allow_client(transaction, giver, change, client).await?;
+                0
+            }
+            None => self.allow_thread(transaction, giver, change).await?,
         };
-        transaction.give_grant(giver.actor(), &thread, &grant).await?;
 
-        let catalog = self.catalog().await?;
         let connected = catalog.source_of(&change.draft)?;
         let facts = self.facts(&Caller::behind(&change.draft), connected, Effect::Change).await?;
         let given = Some(gate::Grant { giver: giver.member(), outside_sources });
         let Verdict::Run(consent) = decide(&Facts { grant: given, ..facts }) else {
             return Ok(());
         };
-        for other in
-            self.store.all_changes(&ChangeFilter::open(thread.workspace, Some(thread.id))).await?
-        {
-            if other.draft.source_version == grant.source_version
+        let open = ChangeFilter::open(change.draft.workspace, change.thread());
+        for other in self.store.all_changes(&open).await? {
+            if other.draft.source_version == change.draft.source_version
+                && other.client() == change.client()
                 && other.draft.origin == Origin::Call
             {
                 transaction.advance(giver.actor(), other.id, Step::Approve(consent)).await?;
             }
         }
         Ok(())
+    }
+
+    /// Gives the number of outside sources that the grant covers.
+    async fn allow_thread(
+        &self,
+        transaction: &mut Transaction,
+        giver: &Principal,
+        change: &Change,
+    ) -> Result<usize> {
+        let gone = || Error::Conflict("This change's conversation was deleted.".into());
+        let thread =
+            self.store.thread(change.thread().ok_or_else(gone)?).await?.ok_or_else(gone)?;
+        let grant = Grant {
+            source: change.draft.source.clone(),
+            source_version: change.draft.source_version,
+            giver: giver.user,
+            outside_sources: thread.outside_sources.len(),
+        };
+        transaction.give_grant(giver.actor(), &thread, &grant).await?;
+        Ok(grant.outside_sources)
     }
 }

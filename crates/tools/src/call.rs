@@ -1,9 +1,10 @@
-use countersign_gate::{CallId, Effect, Mode, ThreadId, UserId, WorkspaceId};
+use countersign_gate::{CallId, Effect, Mode, ThreadId, TokenId, UserId, WorkspaceId};
 use countersign_redact::Redacted;
-use countersign_store::{Actor, Attachment, Change, Door, Draft, Origin, Principal};
+use countersign_store::{Actor, Attachment, Bearer, Change, Door, Draft, Origin, Principal};
 use serde_json::Value;
 
 use crate::offer::split_source;
+use crate::propose::Proposed;
 use crate::{Connected, Error, Result, Tools};
 
 /// On whose behalf a tool is called.
@@ -15,6 +16,15 @@ pub struct Caller {
     pub mode: Mode,
     pub door: Door,
     pub call: Option<(ThreadId, CallId)>,
+    pub client: Option<Client>,
+}
+
+/// An MCP client.
+#[derive(Clone, Copy, Debug)]
+pub struct Client {
+    pub(crate) token: TokenId,
+    /// What its request's one query found. A read goes by it, while a change asks the store again.
+    pub(crate) bearer: Option<Bearer>,
 }
 
 impl Caller {
@@ -25,14 +35,26 @@ impl Caller {
     /// The caller on whose behalf a change was proposed.
     pub(crate) fn behind(draft: &Draft) -> Self {
         let Draft { workspace, asker, mode, call, .. } = *draft;
-        Self { workspace, user: asker, mode, door: Door::System, call }
+        let client = draft.client.as_ref().map(|it| Client { token: it.token, bearer: None });
+        Self { workspace, user: asker, mode, door: Door::System, call, client }
+    }
+
+    pub(crate) fn bearer(&self) -> Option<Bearer> {
+        self.client?.bearer
     }
 }
 
 impl From<&Principal> for Caller {
     fn from(principal: &Principal) -> Self {
         let Principal { workspace, user, mode, .. } = *principal;
-        Self { workspace, user, mode, door: principal.actor().door, call: None }
+        Self { workspace, user, mode, door: principal.actor().door, call: None, client: None }
+    }
+}
+
+impl From<&Bearer> for Caller {
+    fn from(bearer: &Bearer) -> Self {
+        let client = Client { token: bearer.principal.token, bearer: Some(*bearer) };
+        Self { client: Some(client), ..(&bearer.principal).into() }
     }
 }
 
@@ -46,11 +68,17 @@ pub enum Called {
     },
     /// It is pending, or already approved and with the worker.
     Change(Box<Change>),
+    /// An identical call made this change, which may have ended since.
+    Repeat(Box<Change>),
 }
 
 impl Tools {
     pub async fn call(&self, caller: &Caller, tool: &str, arguments: Value) -> Result<Called> {
-        let catalog = self.catalog().await?;
+        let catalog = match caller.bearer() {
+            Some(bearer) => self.catalog_since(bearer.settings_revision).await?,
+            None => self.catalog().await?,
+        };
+        let (tool, arguments) = catalog.relayed(caller.workspace, tool, arguments).await?;
         let (wanted, arguments) = split_source(arguments)?;
         let (connected, tool) = match catalog.resolve(caller.workspace, tool, wanted.as_deref()) {
             Ok(found) => found,
@@ -80,9 +108,7 @@ impl Tools {
         arguments: &Value,
     ) -> Result<Called> {
         let (facts, _) = self.admit(caller, connected, Effect::Read).await?;
-        if let (true, Some((thread, _))) = (connected.source.switches.untrusted, caller.call) {
-            self.mark_outside(thread, &connected.source.name).await?;
-        }
+        self.mark_if_untrusted(caller, connected).await?;
         Ok(Called::Read(connected.open(facts.credential).await?.read(tool, arguments).await?))
     }
 
@@ -109,18 +135,42 @@ impl Tools {
         tool: &str,
         arguments: Value,
     ) -> Result<Called> {
-        let proposal = self.plan(caller, connected, tool, arguments).await?;
-        let change =
-            self.propose(caller.actor(), caller, connected, Origin::Call, &proposal).await?;
-        Ok(Called::Change(Box::new(change)))
+        let client = match caller.client {
+            Some(client) => {
+                Some(self.client_call(client.token, connected, tool, &arguments).await?)
+            }
+            None => None,
+        };
+        let repeat = |earlier| Called::Repeat(Box::new(earlier));
+        if let Some(earlier) = self.repeated(client.as_ref()).await? {
+            return Ok(repeat(earlier));
+        }
+        let proposal = match self.plan(caller, connected, tool, arguments).await {
+            Ok(proposal) => proposal,
+            // An identical call may have run meanwhile, and be why this one no longer fits.
+            Err(error) => return self.repeated(client.as_ref()).await?.map(repeat).ok_or(error),
+        };
+        if connected.kind.relays.is_some() {
+            // The thread will read the source's answer.
+            self.mark_if_untrusted(caller, connected).await?;
+        }
+        let proposed =
+            self.propose(caller.actor(), caller, connected, Origin::Call, client, &proposal);
+        Ok(match proposed.await? {
+            Proposed { change, is_new: true } => Called::Change(Box::new(change)),
+            Proposed { change, is_new: false } => repeat(change),
+        })
     }
 
     /// The mark is on disk before the content is read.
-    async fn mark_outside(&self, thread: ThreadId, source: &str) -> Result<()> {
+    async fn mark_if_untrusted(&self, caller: &Caller, connected: &Connected) -> Result<()> {
+        let (true, Some((thread, _))) = (connected.source.switches.untrusted, caller.call) else {
+            return Ok(());
+        };
         let mut transaction = self.store.begin().await?;
         transaction
             .update_thread(thread, |thread| {
-                thread.outside_sources.insert(source.to_owned());
+                thread.outside_sources.insert(connected.source.name.clone());
             })
             .await?;
         Ok(transaction.commit().await?)

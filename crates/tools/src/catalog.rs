@@ -1,16 +1,22 @@
 //! The configured sources, as of one revision of the settings.
 
+use std::any::Any;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::Duration;
 
-use countersign_gate::{Field, Host, Kind, WorkspaceId};
+use countersign_gate::{Field, Host, Keeper, Kind, WorkspaceId};
 use countersign_net as net;
 use countersign_redact::{Redactor, Secret};
 use countersign_store::{Draft, Login, Source};
+use tokio_util::sync::CancellationToken;
 
 use crate::connected::Fields;
+use crate::sign_in::StoredTokens;
 use crate::{AvailableChanges, Connected, Error, Network, Result, Tools};
+
+const FOLLOW_EVERY: Duration = Duration::from_secs(30);
 
 pub struct Catalog {
     pub revision: i64,
@@ -43,6 +49,18 @@ impl Catalog {
         found.ok_or_else(|| Error::NotFound(format!("There is no source named {name:?}.")))
     }
 
+    /// The source that a change ran on, if it is still the same system.
+    pub(crate) fn system_of(&self, draft: &Draft) -> Result<&Connected> {
+        let connected = self.source(draft.workspace, &draft.source)?;
+        if !connected.source.version.points_like(draft.source_version) {
+            let name = &draft.source;
+            return Err(Error::Conflict(format!(
+                "The source {name} now points somewhere else. Point it back first."
+            )));
+        }
+        Ok(connected)
+    }
+
     /// The source that a change was planned for, unless it has been pointed elsewhere since.
     pub(crate) fn source_of(&self, draft: &Draft) -> Result<&Connected> {
         let found = self.source(draft.workspace, &draft.source).ok();
@@ -59,7 +77,11 @@ impl Tools {
     /// The catalog as it is now. Every use asks the store, so that a switch acts at once on every
     /// node.
     pub async fn catalog(&self) -> Result<Arc<Catalog>> {
-        let mut revision = self.store.settings_revision().await?;
+        self.catalog_since(self.store.settings_revision().await?).await
+    }
+
+    /// The catalog as of a revision that has just been read, or a later one.
+    pub async fn catalog_since(&self, mut revision: i64) -> Result<Arc<Catalog>> {
         let mut cached = self.catalog.lock().await;
         if let Some(catalog) = cached.as_ref().filter(|catalog| catalog.revision >= revision) {
             return Ok(catalog.clone());
@@ -69,8 +91,16 @@ impl Tools {
             let catalog = self.load_catalog(revision).await?;
             revision = self.store.settings_revision().await?;
             if revision == catalog.revision {
+                cached.iter().flat_map(|old| &old.sources).for_each(Connected::close);
                 return Ok(cached.insert(Arc::new(catalog)).clone());
             }
+        }
+    }
+
+    /// Closes the sources that were changed or removed on another node, even if this one is idle.
+    pub(crate) async fn follow_settings(&self, drain: CancellationToken) {
+        while drain.run_until_cancelled(tokio::time::sleep(FOLLOW_EVERY)).await.is_some() {
+            let _ = self.catalog().await;
         }
     }
 
@@ -117,10 +147,17 @@ impl Tools {
         let around_it = |path: &&PathBuf| samples.is_some_and(|samples| samples.starts_with(path));
         let own = self.private_paths.iter().filter(|path| !around_it(path));
         let private_paths = own.chain(foreign.map(|(_, path)| path));
+        let (store, name) = (self.store.clone(), source.name.clone());
+        let keeper: Box<dyn Keeper> =
+            Box::new(StoredTokens { store, workspace: source.workspace, source: name });
+        let client = catalog
+            .client
+            .iter()
+            .map(|client| Arc::new(client.clone()) as Arc<dyn Any + Send + Sync>);
         let host = Host {
             redactor: catalog.redactor.clone(),
             private_paths: private_paths.cloned().collect(),
-            services: catalog.client.iter().map(|client| Arc::new(client.clone()) as _).collect(),
+            services: client.chain([Arc::new(keeper) as _]).collect(),
         };
         let available = catalog.available.0.contains(kind.name);
         Ok(Connected::new(source, kind, available, host))
@@ -145,5 +182,10 @@ fn lies_in(folder: &Path, kind: &Kind, source: &Source) -> bool {
 }
 
 fn secrets_in<'a>(kind: &'a Kind, fields: &'a Fields) -> impl Iterator<Item = Secret> {
-    kind.fields(Field::Secret).filter_map(|name| fields.get(name)?.as_str()).map(Secret::new)
+    let values = kind.fields(Field::Secret).filter_map(|name| fields.get(name));
+    let within = values.flat_map(|value| match value.as_object() {
+        Some(map) => map.values().collect(),
+        None => vec![value],
+    });
+    within.filter_map(|value| value.as_str()).map(Secret::new)
 }

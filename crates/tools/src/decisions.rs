@@ -7,7 +7,7 @@ use countersign_store::{Actor, Change, ChangeFilter, Origin, Principal, Step, To
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, Result, Tools};
+use crate::{Catalog, Error, Result, Tools};
 
 /// What the person who is looking at a change can do with it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -19,7 +19,8 @@ pub struct Abilities {
     pub plan_again: bool,
     /// Say what became of a change whose outcome is unknown.
     pub settle: bool,
-    /// Why "Allow for this conversation" would do nothing. Null if it would work.
+    /// Why allowing the rest of its conversation, or its MCP client for an hour, would do
+    /// nothing. Null if it would work.
     pub no_grant_because: Option<String>,
     /// Where it waits for somebody else, up to five of the people who can approve it.
     pub waits_for: Vec<User>,
@@ -64,21 +65,30 @@ impl Tools {
         Ok(change)
     }
 
-    pub async fn abilities(&self, viewer: &Principal, change: &Change) -> Result<Abilities> {
+    pub async fn abilities(
+        &self,
+        catalog: &Catalog,
+        viewer: &Principal,
+        change: &Change,
+    ) -> Result<Abilities> {
         let acts = viewer.mode != Mode::ReadOnly;
         let approves = acts && viewer.member().may_approve(change.draft.credential);
         let pending = acts && change.state == State::Pending;
         let unfollowed = acts && self.live_successor(change).await?.is_none();
-        let barred = pending && self.bar_to_approval(viewer.member(), change).await?.is_some();
+        let barred =
+            pending && self.bar_to_approval(catalog, viewer.member(), change).await?.is_some();
         Ok(Abilities {
             approve: pending && !barred,
-            waits_for: if barred { self.waits_for(change).await? } else { Vec::new() },
+            waits_for: if barred { self.waits_for(catalog, change).await? } else { Vec::new() },
             deny: pending,
             edit: pending && !matches!(change.draft.origin, Origin::Undo(_)),
-            undo: unfollowed && change.state == State::Applied && change.undoable,
+            undo: unfollowed
+                && change.state == State::Applied
+                && change.undoable
+                && catalog.system_of(&change.draft).is_ok(),
             plan_again: unfollowed && crate::revisions::can_plan_again(change),
             settle: approves && change.state == State::Unknown,
-            no_grant_because: self.no_grant_because(viewer, change).await?.map(str::to_owned),
+            no_grant_because: catalog.no_grant_because(viewer, change).map(str::to_owned),
         })
     }
 
@@ -143,6 +153,6 @@ impl Tools {
     }
 }
 
-fn no_such_change(id: ChangeId) -> Error {
+pub(crate) fn no_such_change(id: ChangeId) -> Error {
     Error::NotFound(format!("There is no change {id}."))
 }

@@ -15,12 +15,16 @@ impl Tools {
         connected: &Connected,
         effect: Effect,
     ) -> Result<Facts> {
+        let asker = match (effect, caller.bearer()) {
+            (Effect::Read, Some(bearer)) => Some(bearer.principal.member()),
+            _ => self.store.member(caller.workspace, caller.user).await?,
+        };
         let mut facts = Facts {
             effect,
             switches: connected.source.switches,
             available: connected.available,
             mode: caller.mode,
-            asker: self.store.member(caller.workspace, caller.user).await?,
+            asker,
             credential: connected.credential_for(caller.user),
             grant: None,
             outside_sources: 0,
@@ -28,6 +32,9 @@ impl Tools {
         };
         if let (Effect::Change, Some((thread, _))) = (effect, caller.call) {
             self.add_thread_facts(&mut facts, thread, connected).await?;
+        }
+        if let (Effect::Change, Some(client)) = (effect, caller.client) {
+            self.add_client_facts(&mut facts, caller.workspace, client.token, connected).await?;
         }
         Ok(facts)
     }
@@ -100,6 +107,8 @@ impl Tools {
         workspace: WorkspaceId,
         thread: Option<ThreadId>,
     ) -> Result<()> {
+        // This closes the sources as they were, whether or not a change waits.
+        self.catalog().await?;
         for change in self.store.all_changes(&ChangeFilter::open(workspace, thread)).await? {
             match self.still_allowed(&change).await {
                 Ok(()) => {}

@@ -4,8 +4,11 @@
 mod approval;
 mod call;
 mod catalog;
+mod client_grants;
+mod clients;
 mod connected;
 mod decisions;
+mod discovery;
 mod downloads;
 mod error;
 mod facts;
@@ -14,6 +17,7 @@ mod propose;
 mod refusals;
 mod revisions;
 mod settings;
+mod sign_in;
 mod sources;
 mod worker;
 
@@ -24,8 +28,9 @@ use countersign_gate::Kind;
 use countersign_store::Store;
 use tokio::sync::Mutex;
 
-pub use call::{Called, Caller};
+pub use call::{Called, Caller, Client};
 pub use catalog::Catalog;
+pub use clients::REPEAT_WINDOW;
 pub use connected::Connected;
 pub use decisions::Abilities;
 pub use error::{Error, Result};

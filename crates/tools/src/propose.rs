@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashSet};
 use chrono::TimeDelta;
 use countersign_gate::{Effect, Field, Hold, Proposal, State, Upload, Verdict, fields, parse};
 use countersign_store::{
-    Actor, Attachment, Change, ChangeFilter, Draft, Origin, Step, Transaction,
+    Actor, Attachment, Change, ChangeFilter, ClientCall, Draft, Origin, Step, Transaction,
 };
 use serde_json::Value;
 
@@ -14,6 +14,12 @@ use crate::{Caller, Connected, Error, Result, Tools};
 
 const WAITS_FOR_ASKER: TimeDelta = TimeDelta::minutes(30);
 const WAITS_FOR_OTHERS: TimeDelta = TimeDelta::days(7);
+
+pub(crate) struct Proposed {
+    pub(crate) change: Change,
+    /// False if an earlier change already does this one's job.
+    pub(crate) is_new: bool,
+}
 
 impl Tools {
     /// A change that the gate refuses does not even read its target.
@@ -54,8 +60,9 @@ impl Tools {
         caller: &Caller,
         planned_on: &Connected,
         origin: Origin,
+        client: Option<ClientCall>,
         proposal: &Proposal,
-    ) -> Result<Change> {
+    ) -> Result<Proposed> {
         let mut transaction = self.store.begin_audited().await?;
         // Planning takes time, so the gate is asked again, now that nothing can shift.
         let catalog = self.catalog().await?;
@@ -79,6 +86,7 @@ impl Tools {
             workspace: caller.workspace,
             asker: caller.user,
             call: caller.call,
+            client,
             source: planned_on.source.name.clone(),
             source_version: planned_on.source.version,
             credential: facts.credential,
@@ -91,7 +99,7 @@ impl Tools {
         catalog.source_of(&draft)?;
         self.refuse_overlap(&draft, proposal).await?;
         if let Some(earlier) = self.make_way(&mut transaction, actor, &draft).await? {
-            return Ok(earlier);
+            return Ok(Proposed { change: earlier, is_new: false });
         }
         let mut change = transaction.propose(actor, draft, proposal).await?;
         if let Some(consent) = consent {
@@ -99,7 +107,7 @@ impl Tools {
             change = approved.unwrap_or(change);
         }
         transaction.commit().await?;
-        Ok(change)
+        Ok(Proposed { change, is_new: true })
     }
 
     /// Supersedes the change that an edit replaces. Gives the change that already does this one's
@@ -113,7 +121,7 @@ impl Tools {
         match draft.origin {
             Origin::Call => match draft.call {
                 Some(call) => Ok(self.store.change_of_call(call).await?),
-                None => Ok(None),
+                None => self.repeated(draft.client.as_ref()).await,
             },
             Origin::Edit(old) => {
                 let by = actor.user.unwrap_or(draft.asker);

@@ -25,7 +25,9 @@ impl Tools {
         let proposal = self.plan_edit(&catalog, &change, arguments).await?;
         let (caller, connected) =
             (Caller::behind(&change.draft), catalog.source_of(&change.draft)?);
-        self.propose(editor.actor(), &caller, connected, Origin::Edit(id), &proposal).await
+        let (origin, client) = (Origin::Edit(id), change.draft.client);
+        let proposed = self.propose(editor.actor(), &caller, connected, origin, client, &proposal);
+        Ok(proposed.await?.change)
     }
 
     /// What an edit would propose. Nothing is stored.
@@ -77,7 +79,7 @@ impl Tools {
             return Err(Error::Invalid("This change cannot be undone, as its card said.".into()));
         }
         let (catalog, caller) = (self.catalog().await?, Caller::from(person));
-        let connected = catalog.source(person.workspace, &change.draft.source)?;
+        let connected = catalog.system_of(&change.draft)?;
         let (facts, _) = self.admit(&caller, connected, Effect::Change).await?;
         let applied = self.store.proposal(&change).await?;
         let proposal = connected.open(facts.credential).await?.undo(
@@ -85,7 +87,9 @@ impl Tools {
             receipt,
             json!({ "undo": id }),
         )?;
-        self.propose(person.actor(), &caller, connected, Origin::Undo(id), &proposal).await
+        let proposed =
+            self.propose(person.actor(), &caller, connected, Origin::Undo(id), None, &proposal);
+        Ok(proposed.await?.change)
     }
 
     /// Plans a change that did not run once more, from the target as it is now.
@@ -104,6 +108,14 @@ impl Tools {
         let connected = catalog.source(person.workspace, &change.draft.source)?;
         let arguments = self.store.proposal(&change).await?.arguments;
         let proposal = self.plan(&caller, connected, &change.tool, arguments).await?;
-        self.propose(person.actor(), &caller, connected, Origin::PlanAgain(id), &proposal).await
+        let proposed = self.propose(
+            person.actor(),
+            &caller,
+            connected,
+            Origin::PlanAgain(id),
+            None,
+            &proposal,
+        );
+        Ok(proposed.await?.change)
     }
 }

@@ -10,6 +10,8 @@ use crate::{Error, Result};
 
 const READS_AT_ONCE: usize = 8;
 const RELAY: &str = "Tell the person this, and do not try to get around it.";
+const RELAY_OR_CORRECT: &str =
+    "Unless that names a proper way, tell the person, and do not try to get around it.";
 
 impl Run {
     pub(super) async fn call(&mut self, mut calls: Vec<Call>) -> Result<()> {
@@ -21,13 +23,16 @@ impl Run {
         calls.truncate(reads.max(1));
         let (tools, thread) = (self.agent.tools.clone(), self.thread.id);
         let (workspace, user) = (self.thread.workspace, self.thread.user);
+        // A discovered tool can stop being a read at any time, and is then refused here.
+        let mode = if reads == 0 { Mode::Auto } else { Mode::ReadOnly };
         let start = move |call: Call| {
             let caller = Caller {
                 workspace,
                 user,
-                mode: Mode::Auto,
+                mode,
                 door: Door::Chat,
                 call: Some((thread, call.id)),
+                client: None,
             };
             call_tool(tools.clone(), caller, call)
         };
@@ -43,7 +48,11 @@ impl Run {
                     })
                     .await?;
                 }
-                Ok(Called::Change(_)) => self.inbox.expect_news(),
+                Ok(Called::Change(_) | Called::Repeat(_)) => self.inbox.expect_news(),
+                Ok(Called::File { .. }) => {
+                    let refusal = Error::Forbidden("A conversation cannot take a file.".into());
+                    self.record_error(call, refusal).await?;
+                }
                 Err(error) => self.record_error(call, error).await?,
             }
         }
@@ -51,11 +60,14 @@ impl Run {
     }
 
     async fn record_error(&mut self, call: CallId, error: Error) -> Result<()> {
-        let refusal = || format!("Refused: {error} {RELAY}");
         let (status, text, refused) = match &error {
             Error::Store(_) => return Err(error),
-            Error::Refused(refused) => (CallStatus::Refused, refusal(), Some(refused.clone())),
-            Error::Forbidden(_) => (CallStatus::Refused, refusal(), None),
+            Error::Refused(refused) => {
+                (CallStatus::Refused, format!("Refused: {error} {RELAY}"), Some(refused.clone()))
+            }
+            Error::Forbidden(_) => {
+                (CallStatus::Refused, format!("Refused: {error} {RELAY_OR_CORRECT}"), None)
+            }
             Error::Invalid(_) | Error::NotFound(_) | Error::Conflict(_) => {
                 (CallStatus::Failed, error.to_string(), None)
             }

@@ -73,7 +73,8 @@ fn provenance(head: &ChangeSummary) -> String {
         // A personal credential is only ever used for its owner.
         Credential::Personal(_) => format!("{}'s own credential", asker.name),
     };
-    format!("{tool} on {source}, for {}, with {credential}", asker.name)
+    let client = head.client.as_ref().map(|name| format!(" through {name}")).unwrap_or_default();
+    format!("{tool} on {source}, for {}{client}, with {credential}", asker.name)
 }
 
 fn why_it_asks(head: &ChangeSummary) -> String {

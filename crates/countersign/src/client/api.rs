@@ -7,8 +7,8 @@ use std::time::Duration;
 use anyhow::{Context, Error, Result, anyhow};
 use countersign_net::{self as net, root_cause};
 use countersign_redact::Secret;
-use countersign_server::API_PREFIX;
 use countersign_server::api::Problem;
+use countersign_server::{API_PREFIX, MCP_PATH};
 use countersign_store::{Page, Store};
 use reqwest::{Method, RequestBuilder, Response};
 use serde::Serialize;
@@ -138,6 +138,17 @@ impl Api {
         }
     }
 
+    /// A message to the MCP endpoint. Whether to try again is the MCP client's choice.
+    pub(crate) fn mcp(&self) -> Result<RequestBuilder> {
+        let server = self.address.find().context("Countersign has stopped. Start it again.")?;
+        Ok(self.start(Method::POST, &server, MCP_PATH)?.timeout(REQUEST_TIME))
+    }
+
+    fn start(&self, method: Method, server: &Url, path: &str) -> Result<RequestBuilder> {
+        let url = format!("{}{path}", server.as_str().trim_end_matches('/')).parse()?;
+        Ok(self.http.request(method, url)?.bearer_auth(self.token.expose()))
+    }
+
     async fn attempt(
         &self,
         method: Method,
@@ -148,9 +159,8 @@ impl Api {
             let cause = anyhow!("The server has stopped. Start it again, or run this again.");
             return Ok(Attempt::Unreachable(cause));
         };
-        let url = format!("{}{API_PREFIX}{path}", server.as_str().trim_end_matches('/')).parse()?;
         let is_safe = method.is_safe();
-        let request = self.http.request(method, url)?.bearer_auth(self.token.expose());
+        let request = self.start(method, &server, &format!("{API_PREFIX}{path}"))?;
         let cause = match fill(request).send().await {
             // A proxy answers this for a server that is restarting.
             Ok(response) if is_safe && matches!(response.status().as_u16(), 502..=504) => {

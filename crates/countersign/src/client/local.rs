@@ -6,11 +6,12 @@ use anyhow::{Context, Result};
 use chrono::TimeDelta;
 use countersign_gate::Mode;
 use countersign_redact::Secret;
-use countersign_store::{Actor, Clock, NewToken, Store};
+use countersign_store::{Actor, Clock, NewToken, Scope, Store};
 use tokio::net::TcpListener;
 use url::Url;
 
 use super::api::{Address, Api};
+use super::mcp_token;
 use crate::announcement::Running;
 use crate::{Installation, Node, Parts};
 
@@ -29,10 +30,11 @@ impl Local {
     pub(super) async fn open(
         installation: &Installation,
         token: Option<Secret>,
+        scope: Scope,
     ) -> Result<(Self, Api)> {
         let (folder, store) = (installation.folder()?, installation.open(Clock::system()).await?);
         let (address, node) = match Running::find(&folder, &store) {
-            Some(_) => (Address::Announced { folder, store: store.clone() }, None),
+            Some(_) => (Address::Announced { folder: folder.clone(), store: store.clone() }, None),
             None => {
                 let (url, node) = embed(installation, store.clone()).await?;
                 (Address::Fixed(url), Some(node))
@@ -40,6 +42,7 @@ impl Local {
         };
         let (token, minted) = match token {
             Some(token) => (token, None),
+            None if scope == Scope::Mcp => (mcp_token::kept_in(&folder, &store).await?, None),
             None => mint(&store).await.map(|token| (token.clone(), Some(token)))?,
         };
         Ok((Self { store, minted, node }, Api::new(address, token)?))

@@ -4,6 +4,7 @@ mod api;
 mod changes;
 mod events;
 mod local;
+mod mcp_token;
 mod target;
 
 use std::process::ExitCode;
@@ -11,6 +12,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use countersign_gate::ThreadId;
+use countersign_store::Scope;
 use serde::de::IgnoredAny;
 use serde_json::json;
 use tokio::time::timeout;
@@ -43,8 +45,17 @@ impl Client {
         installation: &Installation,
         command: impl AsyncFnOnce(&mut Self) -> Result<ExitCode>,
     ) -> Result<ExitCode> {
+        Self::run_with(Scope::Api, installation, command).await
+    }
+
+    /// `scope` is that of the owner's token, if the command has to make one.
+    pub(crate) async fn run_with(
+        scope: Scope,
+        installation: &Installation,
+        command: impl AsyncFnOnce(&mut Self) -> Result<ExitCode>,
+    ) -> Result<ExitCode> {
         let interrupted = interruption()?;
-        let mut client = Self::connect(installation).await?;
+        let mut client = Self::connect(installation, scope).await?;
         let whole = async {
             let status = command(&mut client).await;
             let finished = client.finish_runs().await;
@@ -66,11 +77,11 @@ impl Client {
         status.and_then(|status| closed.map(|()| status))
     }
 
-    async fn connect(installation: &Installation) -> Result<Self> {
+    async fn connect(installation: &Installation, scope: Scope) -> Result<Self> {
         let (local, api) = match Target::from_environment()? {
             Target::Server { url, token } => (None, Api::new(Address::Fixed(url), token)?),
             Target::DataFolder { token } => {
-                let (local, api) = Local::open(installation, token).await?;
+                let (local, api) = Local::open(installation, token, scope).await?;
                 (Some(local), api)
             }
         };
@@ -82,19 +93,19 @@ impl Client {
         self.local.is_some()
     }
 
-    /// Runs conversations in this process if no server is there to, and says whether it does.
-    pub(crate) fn run_conversations(&mut self) -> bool {
-        self.node().map(Node::run_conversations).is_some()
+    /// Runs a conversation in this process if no server is there to, and says whether it does.
+    pub(crate) fn run_conversation(&mut self, id: ThreadId) -> bool {
+        self.node().map(|node| node.run_only(id)).is_some()
     }
 
-    /// Waits until every run in this process has answered or is parked.
+    /// Waits until the run in this process has answered or is parked.
     pub(crate) async fn finish_runs(&mut self) -> Result<()> {
         let Some(node) = self.node() else { return Ok(()) };
         let mut finished = std::pin::pin!(node.finish_runs());
         if let Ok(outcome) = timeout(NOTICEABLE, &mut finished).await {
             return outcome;
         }
-        note("Waiting for the agent to finish. Ctrl-C leaves the rest for the next start.");
+        note("Waiting for the agent to finish. Ctrl-C leaves the rest for the server.");
         finished.await
     }
 
@@ -110,7 +121,6 @@ impl Client {
             stopped.context("The server does not answer, so the run may go on")??;
             note("Stopped. Any change that was waiting is cancelled.");
             if let Some(node) = self.node() {
-                // Other conversations may be running here too. The next start resumes them.
                 timeout(STOP_TIME, node.finish_runs()).await.unwrap_or(Ok(()))?;
             }
         }

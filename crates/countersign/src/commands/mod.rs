@@ -3,6 +3,7 @@ mod ask;
 mod audit;
 mod changes;
 mod key;
+mod mcp;
 mod operator;
 pub(crate) mod serve;
 
@@ -14,6 +15,7 @@ use anyhow::Result;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::error::ErrorKind::{DisplayHelp, DisplayVersion, InvalidSubcommand};
 use clap::{Parser, Subcommand};
+use countersign_store::Scope;
 use strum::VariantNames;
 
 use crate::Installation;
@@ -21,7 +23,7 @@ use crate::client::Client;
 use crate::terminal::report_error;
 
 const ENVIRONMENT: &str = "\
-With COUNTERSIGN_URL and COUNTERSIGN_TOKEN, ask, changes, apply and audit use that server.
+With COUNTERSIGN_URL and COUNTERSIGN_TOKEN, ask, changes, apply, audit and mcp use that server.
 Without them they use the data folder, whether or not a server is running on it.";
 
 /// An AI agent for your work systems. It changes nothing without approval.
@@ -46,6 +48,8 @@ enum Command {
     Ask(ask::Ask),
     /// List, approve, deny, edit and undo changes
     Changes(changes::Changes),
+    /// Serve the tools to an MCP client, over standard input and output
+    Mcp,
     /// Create or update the settings in a file, and test its sources
     Apply(apply::Apply),
     /// Check or export the audit log
@@ -96,6 +100,7 @@ impl Command {
             Self::Changes(changes) => {
                 Client::run(installation, async |client| changes.run(client).await).await
             }
+            Self::Mcp => Client::run_with(Scope::Mcp, installation, mcp::run).await,
             Self::Apply(apply) => apply.run(installation).await,
             Self::Audit(audit) => audit.run(installation).await,
             Self::User(user) => user.run(installation).await.map(success),

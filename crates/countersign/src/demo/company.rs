@@ -84,8 +84,14 @@ impl Part {
 
     async fn propose(&self, app: &App, owner: UserId) -> Result<()> {
         let workspace = app.store.default_workspace().await?.id;
-        let caller =
-            Caller { workspace, user: owner, mode: Mode::Ask, door: Door::Operator, call: None };
+        let caller = Caller {
+            workspace,
+            user: owner,
+            mode: Mode::Ask,
+            door: Door::Operator,
+            call: None,
+            client: None,
+        };
         for (tool, mut arguments) in (self.proposals)().into_iter().rev() {
             arguments["source"] = self.name.into();
             app.tools.call(&caller, tool, arguments).await?;

@@ -73,7 +73,9 @@ async fn decide(api: &Api, change: Change, draft: &mut Option<Draft>) -> Result<
         let attempt = match answer {
             Answer::Allow { rest } => {
                 let digest = change.head.digest.clone();
-                api.approve(id, &Approval { digest, allow_for_conversation: Some(rest) }).await
+                let allow_for_conversation = Some(rest);
+                api.approve(id, &Approval { digest, allow_for_conversation, allow_for_hour: None })
+                    .await
             }
             Answer::Deny { reason } => api.deny(id, reason).await,
             Answer::Edit => match edit(api, &change, draft).await.transpose() {
@@ -119,12 +121,13 @@ async fn ask(change: &Change, has_draft: bool) -> Result<Answer> {
     }
 }
 
-fn choices(Change { can, .. }: &Change, has_draft: bool) -> Vec<Choice<Decision>> {
+fn choices(Change { can, head, .. }: &Change, has_draft: bool) -> Vec<Choice<Decision>> {
     let (allow, edit) = match has_draft {
         true => ("allow as shown, without your edit", "go back to your edit"),
         false => ("allow once", "edit"),
     };
-    let may_grant = can.approve && can.no_grant_because.is_none() && !has_draft;
+    let may_grant =
+        can.approve && can.no_grant_because.is_none() && head.client.is_none() && !has_draft;
     let all = [
         (can.approve, choice('y', allow, Decision::Allow)),
         (can.deny, choice('n', "deny", Decision::Deny)),

@@ -10,7 +10,7 @@ use serde_json::{Map, Value};
 
 use super::Change;
 use crate::App;
-use crate::http::{Body, Id, Path, Person, Result};
+use crate::http::{Body, Id, Path, Person, Problem, Result};
 
 type ById = Path<Id<ChangeId>>;
 
@@ -44,13 +44,31 @@ pub(super) fn routes() -> ApiRouter<App> {
     })
 }
 
-#[derive(Debug, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Approval {
     /// The digest of the change that you were shown.
     pub digest: String,
     /// Also allow this conversation's other changes to the same source, now and later.
     pub allow_for_conversation: Option<bool>,
+    /// Also allow this MCP client's other changes to the same source, now and for an hour.
+    pub allow_for_hour: Option<bool>,
+}
+
+impl Approval {
+    /// A grant of one kind is never taken for the other.
+    fn allows_rest(&self, change: &store::Change) -> Result<bool> {
+        let asked = [self.allow_for_conversation, self.allow_for_hour].map(|it| it == Some(true));
+        match (asked, change.client()) {
+            ([true, _], Some(_)) => Err(Problem::invalid(
+                "This change is an MCP client's. Use `allow_for_hour`, or approve it once.",
+            )),
+            ([_, true], None) => Err(Problem::invalid(
+                "Only an MCP client can be allowed for an hour. Approve this change once.",
+            )),
+            _ => Ok(asked.contains(&true)),
+        }
+    }
 }
 
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]
@@ -87,7 +105,7 @@ async fn approve(
     Path(Id { id }): ById,
     Body(approval): Body<Approval>,
 ) -> Result<Json<Change>> {
-    let allow_rest = approval.allow_for_conversation.unwrap_or_default();
+    let allow_rest = approval.allows_rest(&app.tools.visible_change(&person, id).await?)?;
     let outcome = app.tools.approve(&person, id, &approval.digest, allow_rest).await;
     let change = app.tools.audit_if_refused(&person, "approve", id, outcome).await?;
     Change::with_outcome(&app, &person, change).await.map(Json)

@@ -1,3 +1,4 @@
+mod client_grants;
 mod decide;
 mod list;
 mod view;
@@ -6,9 +7,10 @@ use aide::axum::ApiRouter;
 
 pub use self::decide::{Approval, Denial, Edit, EditPreview, Settlement};
 pub use self::list::Summaries;
+pub(crate) use self::view::PATIENCE;
 pub use self::view::{Change, ChangeSummary, Receipt, Standing, Successor};
 use crate::App;
 
 pub(crate) fn routes() -> ApiRouter<App> {
-    list::routes().merge(decide::routes())
+    list::routes().merge(decide::routes()).merge(client_grants::routes())
 }

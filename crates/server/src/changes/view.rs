@@ -1,10 +1,11 @@
 use std::collections::HashMap;
 use std::slice;
+use std::sync::Arc;
 use std::time::Duration;
 
 use countersign_gate::{ChangeId, Consent, Credential, Diff, Hold, State, ThreadId, UserId};
 use countersign_store::{self as store, Origin, Principal, Time, User};
-use countersign_tools::Abilities;
+use countersign_tools::{Abilities, Catalog};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -13,7 +14,7 @@ use crate::App;
 use crate::http::Result;
 
 /// How long a request waits for the outcome of a change that it has let run.
-const PATIENCE: Duration = Duration::from_secs(10);
+pub(crate) const PATIENCE: Duration = Duration::from_secs(10);
 
 /// A change without its card, for lists.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -36,6 +37,8 @@ pub struct ChangeSummary {
     /// Who approved, denied or edited it.
     pub decider: Option<User>,
     pub conversation: Option<ThreadId>,
+    /// The MCP client that asked for it, by the name of its token.
+    pub client: Option<String>,
     pub successor: Option<Successor>,
     pub receipt: Option<Receipt>,
     /// Why it was not applied.
@@ -84,6 +87,7 @@ pub struct Change {
 pub(super) struct Related {
     names: HashMap<UserId, String>,
     successors: HashMap<ChangeId, State>,
+    catalog: Arc<Catalog>,
 }
 
 impl Related {
@@ -93,7 +97,7 @@ impl Related {
             app.store.user_names(people.flatten().collect()),
             app.store.change_states(changes.iter().filter_map(|it| it.successor).collect()),
         )?;
-        Ok(Self { names, successors })
+        Ok(Self { names, successors, catalog: app.tools.catalog().await? })
     }
 
     fn user(&self, id: UserId) -> User {
@@ -123,6 +127,7 @@ impl ChangeSummary {
             asker: related.user(draft.asker),
             decider: change.decider.map(|id| related.user(id)),
             conversation: change.thread(),
+            client: draft.client.as_ref().map(|client| client.name.clone()),
             successor: change.successor.and_then(|id| related.successor(id)),
             receipt: change
                 .receipt()
@@ -143,7 +148,7 @@ impl Standing {
         change: &store::Change,
         related: &Related,
     ) -> Result<Self> {
-        let can = app.tools.abilities(viewer, change).await?;
+        let can = app.tools.abilities(&related.catalog, viewer, change).await?;
         Ok(Self { head: ChangeSummary::of(change, related), can })
     }
 }
@@ -163,7 +168,7 @@ impl Change {
         let Standing { head, can } = Standing::of(app, viewer, change, related).await?;
         Ok(Self {
             head,
-            arguments: app.tools.catalog().await?.redactor.redact_json(&proposal.arguments),
+            arguments: related.catalog.redactor.redact_json(&proposal.arguments),
             preview: proposal.description.preview,
             warnings: proposal.description.warnings,
             can,

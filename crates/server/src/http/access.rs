@@ -29,12 +29,14 @@ pub(crate) fn cookie_name(app: &App) -> String {
     format!("countersign_{}", app.url.port_or_known_default().unwrap_or_default())
 }
 
+pub(crate) fn bearer_token(headers: &HeaderMap) -> Option<&str> {
+    let (scheme, token) = headers.get(header::AUTHORIZATION)?.to_str().ok()?.split_once(' ')?;
+    scheme.eq_ignore_ascii_case("bearer").then(|| token.trim())
+}
+
 fn presented(app: &App, headers: &HeaderMap) -> Option<(String, Scope)> {
-    if let Some(value) = headers.get(header::AUTHORIZATION) {
-        let (scheme, token) = value.to_str().ok()?.split_once(' ')?;
-        return scheme
-            .eq_ignore_ascii_case("bearer")
-            .then(|| (token.trim().to_owned(), Scope::Api));
+    if headers.contains_key(header::AUTHORIZATION) {
+        return Some((bearer_token(headers)?.to_owned(), Scope::Api));
     }
     let cookies = CookieJar::from_headers(headers);
     Some((cookies.get(&cookie_name(app))?.value().to_owned(), Scope::Session))

@@ -7,7 +7,7 @@ mod openapi;
 mod problem;
 mod respond;
 
-pub(crate) use access::{Admin, InBrowser, Owner, Person, Reader, cookie_name};
+pub(crate) use access::{Admin, InBrowser, Owner, Person, Reader, bearer_token, cookie_name};
 pub(crate) use extract::{Body, Id, Limit, Name, Path, Query, read_body};
 pub(crate) use guard::guard;
 pub(crate) use openapi::describe;

@@ -7,6 +7,7 @@ pub enum Door {
     Chat,
     Web,
     Api,
+    Mcp,
     /// A command that works straight on the store.
     Operator,
     /// Countersign itself: an expiry, or a worker.

@@ -1,8 +1,8 @@
 use std::collections::BTreeSet;
 
 use countersign_gate::{
-    CallId, ChangeId, Consent, Credential, Hold, Mode, Outcome, Receipt, State, ThreadId, UserId,
-    WorkspaceId,
+    CallId, ChangeId, Consent, Credential, Hold, Mode, Outcome, Receipt, State, ThreadId, TokenId,
+    UserId, WorkspaceId,
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -16,6 +16,7 @@ pub struct Draft {
     pub asker: UserId,
     /// The call that waits for it, if it came from a thread.
     pub call: Option<(ThreadId, CallId)>,
+    pub client: Option<ClientCall>,
     pub source: String,
     pub source_version: SourceVersion,
     pub credential: Credential,
@@ -27,6 +28,16 @@ pub struct Draft {
     /// Why it waited for a person, if it did.
     pub hold: Option<Hold>,
     pub expires_at: Time,
+}
+
+/// The call that a change answers, if it came from an MCP client.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ClientCall {
+    pub token: TokenId,
+    /// The token's name, which outlives the token here.
+    pub name: String,
+    /// The same for identical calls.
+    pub fingerprint: String,
 }
 
 /// How a change came to be.
@@ -63,6 +74,10 @@ pub struct Change {
 impl Change {
     pub fn thread(&self) -> Option<ThreadId> {
         self.draft.call.map(|(thread, _)| thread)
+    }
+
+    pub fn client(&self) -> Option<TokenId> {
+        self.draft.client.as_ref().map(|client| client.token)
     }
 
     pub fn receipt(&self) -> Option<&Receipt> {

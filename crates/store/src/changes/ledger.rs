@@ -101,12 +101,16 @@ impl Transaction {
 }
 
 fn audit_detail(change: &Change) -> Value {
-    json!({
+    let mut detail = json!({
         "change": change.id,
         "tool": change.tool,
         "source": change.draft.source,
         "credential": change.draft.credential,
         "digest": change.digest,
         "consent": change.consent,
-    })
+    });
+    if let Some(token) = change.client() {
+        detail["token"] = json!(token);
+    }
+    detail
 }

@@ -3,6 +3,7 @@
 use countersign_gate::{ChangeId, Proposal};
 use sea_orm::IntoActiveModel;
 use sea_orm::entity::prelude::*;
+use serde::Serialize;
 
 use crate::keys::keyed_hash;
 use crate::{Change, Draft, Error, Result, Store, Transaction};
@@ -35,6 +36,11 @@ impl Store {
             return Err(Error::Damaged(format!("{place} does not match its digest")));
         }
         Ok(serde_json::from_slice(&bytes)?)
+    }
+
+    /// Keyed, so that it gives away nothing of arguments that are stored sealed.
+    pub fn fingerprint(&self, call: &impl Serialize) -> Result<String> {
+        keyed_hash(&self.keys.digest, call)
     }
 
     /// `proposal` holds the tool, the arguments, the plan and the card.

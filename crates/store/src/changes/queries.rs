@@ -5,7 +5,7 @@ use sea_orm::entity::prelude::*;
 use sea_orm::{Condition, QueryOrder, QuerySelect};
 
 use super::table::{Column, Entity, from_row};
-use crate::{Change, Page, Result, Store};
+use crate::{Change, ClientCall, Page, Result, Store};
 
 #[derive(Clone, Debug)]
 pub struct ChangeFilter {
@@ -66,6 +66,16 @@ impl Store {
             .find_changes(query.filter(Column::State.ne(State::Superseded.to_string())))
             .await?
             .pop())
+    }
+
+    /// The latest change that a client's identical calls have led to.
+    pub async fn change_of_client_call(&self, call: &ClientCall) -> Result<Option<Change>> {
+        let query = Entity::find()
+            .filter(Column::Fingerprint.eq(call.fingerprint.as_str()))
+            .filter(Column::TokenId.eq(call.token.0))
+            .filter(Column::State.ne(State::Superseded.to_string()))
+            .order_by_desc(Column::CreatedAt);
+        Ok(self.find_changes(query.limit(1)).await?.pop())
     }
 
     /// Oldest first.

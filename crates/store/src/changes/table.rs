@@ -1,10 +1,10 @@
-use countersign_gate::{CallId, ChangeId, Credential, ThreadId, UserId, WorkspaceId};
+use countersign_gate::{CallId, ChangeId, Credential, ThreadId, TokenId, UserId, WorkspaceId};
 use sea_orm::IntoActiveModel;
 use sea_orm::entity::prelude::*;
 
 use crate::columns::{from_json, label, to_json};
 use crate::keys::Cipher;
-use crate::{Change, Draft, Result, SourceVersion};
+use crate::{Change, ClientCall, Draft, Result, SourceVersion};
 
 #[derive(Clone, Debug, DeriveEntityModel)]
 #[sea_orm(table_name = "changes")]
@@ -15,6 +15,9 @@ pub struct Model {
     pub user_id: Uuid,
     pub thread_id: Option<Uuid>,
     pub call_id: Option<Uuid>,
+    pub token_id: Option<Uuid>,
+    pub client: Option<String>,
+    pub fingerprint: Option<String>,
     pub tool: String,
     pub source: String,
     pub source_version: Uuid,
@@ -55,6 +58,9 @@ pub(super) fn to_row(change: &Change, cipher: &Cipher) -> Result<ActiveModel> {
         user_id: draft.asker.0,
         thread_id: draft.call.map(|(thread, _)| thread.0),
         call_id: draft.call.map(|(_, call)| call.0),
+        token_id: change.client().map(|token| token.0),
+        client: draft.client.as_ref().map(|client| client.name.clone()),
+        fingerprint: draft.client.as_ref().map(|client| client.fingerprint.clone()),
         tool: change.tool.clone(),
         source: draft.source.clone(),
         source_version: draft.source_version.0,
@@ -83,10 +89,17 @@ pub(super) fn to_row(change: &Change, cipher: &Cipher) -> Result<ActiveModel> {
 }
 
 pub(super) fn from_row(row: Model, cipher: &Cipher) -> Result<Change> {
+    let client = match (row.token_id.map(TokenId), row.client, row.fingerprint) {
+        (Some(token), Some(name), Some(fingerprint)) => {
+            Some(ClientCall { token, name, fingerprint })
+        }
+        _ => None,
+    };
     let draft = Draft {
         workspace: WorkspaceId(row.workspace_id),
         asker: UserId(row.user_id),
         call: row.thread_id.map(ThreadId).zip(row.call_id.map(CallId)),
+        client,
         source: row.source,
         source_version: SourceVersion(row.source_version),
         credential: row

@@ -71,6 +71,14 @@ impl PeopleFilter<'_> {
     }
 }
 
+/// An owner is in every workspace, with or without a membership.
+pub(crate) fn role_in_workspace(owner: bool, membership: Option<String>) -> Result<Option<Role>> {
+    match owner {
+        true => Ok(Some(Role::Owner)),
+        false => Ok(membership.map(|role| role.parse()).transpose()?),
+    }
+}
+
 impl Store {
     /// A person's standing in a workspace. None if they are not in it, or are deactivated.
     pub async fn member(&self, workspace: WorkspaceId, user: UserId) -> Result<Option<Member>> {
@@ -84,12 +92,23 @@ impl Store {
             .select_only()
             .column(users::Column::Owner)
             .column(Column::Role);
-        let role = match query.into_tuple::<(bool, Option<String>)>().one(&self.reader).await? {
-            Some((true, _)) => Role::Owner,
-            Some((false, Some(role))) => role.parse()?,
-            Some((false, None)) | None => return Ok(None),
+        let Some((owner, role)) = query.into_tuple().one(&self.reader).await? else {
+            return Ok(None);
         };
-        Ok(Some(Member { id: user, role }))
+        Ok(role_in_workspace(owner, role)?.map(|role| Member { id: user, role }))
+    }
+
+    /// Some of the people who can approve for a workspace's credentials, by name.
+    pub async fn approvers(&self, workspace: WorkspaceId, limit: u64) -> Result<Vec<User>> {
+        let members = Entity::find()
+            .filter(Column::WorkspaceId.eq(workspace.0))
+            .filter(Column::Role.ne(Role::Member.to_string()));
+        let members = members.select_only().column(Column::UserId).into_query();
+        let query = users::Entity::find()
+            .filter(users::Column::Active.eq(true))
+            .filter(users::Column::Owner.eq(true).or(users::Column::Id.in_subquery(members)));
+        let rows = query.order_by_asc(users::Column::FoldedName).limit(limit).all(&self.reader);
+        Ok(rows.await?.into_iter().map(|row| Account::from(row).user).collect())
     }
 
     pub async fn memberships(&self, user: UserId) -> Result<Vec<Membership>> {

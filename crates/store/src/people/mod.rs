@@ -1,12 +1,13 @@
 mod invitations;
 mod memberships;
 mod principal;
-mod secrets;
-mod tokens;
+pub(crate) mod secrets;
+pub(crate) mod tokens;
 mod users;
 mod workspaces;
 
 pub use invitations::{Invitation, NewInvitation};
+pub(crate) use memberships::role_in_workspace;
 pub use memberships::{Membership, PeopleFilter};
 pub use principal::Principal;
 pub use tokens::{NewToken, Scope, Token};

@@ -21,7 +21,8 @@ impl Principal {
 
     pub fn actor(&self) -> Actor {
         let door = match self.scope {
-            Scope::Api | Scope::Mcp => Door::Api,
+            Scope::Api => Door::Api,
+            Scope::Mcp => Door::Mcp,
             Scope::Session | Scope::Link => Door::Web,
         };
         Actor { workspace: Some(self.workspace), user: Some(self.user), door }

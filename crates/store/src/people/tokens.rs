@@ -182,6 +182,18 @@ impl Transaction {
         Ok((token, secret))
     }
 
+    /// Gives a token a new secret, and a new end.
+    pub(crate) async fn reissue_token(&self, id: TokenId, expires_at: Time) -> Result<Secret> {
+        let secret = secrets::generate()?;
+        Entity::update_many()
+            .col_expr(Column::Hash, secrets::hash(secret.expose()).into())
+            .col_expr(Column::ExpiresAt, expires_at.into())
+            .filter(Column::Id.eq(id.0))
+            .exec(&self.db)
+            .await?;
+        Ok(secret)
+    }
+
     /// Revokes those of a person's tokens that `chosen` picks, and gives how many there were.
     /// Only one caller counts each, which is what makes a link single-use.
     pub async fn revoke_tokens(

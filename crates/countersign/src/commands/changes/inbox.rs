@@ -42,7 +42,7 @@ impl Inbox<'_> {
         let shown = self.find(change).await?;
         self.print_card(card(&shown))?;
         let digest = digest.unwrap_or_else(|| shown.head.digest.clone());
-        let approval = Approval { digest, allow_for_conversation: None };
+        let approval = Approval { digest, ..Approval::default() };
         let change = self.client.api.approve(shown.head.id, &approval).await?;
         self.print_outcome(&change)?;
         self.carry_on(&shown).await?;
@@ -118,7 +118,9 @@ impl Inbox<'_> {
     /// With no server running, the conversation that waited for a change goes on in this process.
     async fn carry_on(&mut self, waited: &Change) -> Result<()> {
         let waiting = waited.head.conversation.filter(|_| waited.head.state == State::Pending);
-        let Some(id) = waiting.filter(|_| self.client.run_conversations()) else { return Ok(()) };
+        let Some(id) = waiting.filter(|id| self.client.run_conversation(*id)) else {
+            return Ok(());
+        };
         note("No server is running, so the conversation goes on here.");
         self.client.finish_runs().await?;
         // Somebody else's conversation cannot be read.

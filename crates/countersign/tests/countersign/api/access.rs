@@ -8,7 +8,7 @@ use countersign_testkit::model::calls;
 use reqwest::{Method, RequestBuilder};
 use serde_json::{Value, json};
 
-use crate::support::{Api, TestApp, add_case};
+use crate::support::{Api, TestApp, add_case, fix_address};
 
 /// A line of `access.txt`.
 struct Route {
@@ -113,7 +113,8 @@ async fn a_read_only_token_only_asks_and_reads() {
     let app = TestApp::new().await;
     let read_only = app.owner(Scope::Api, Mode::ReadOnly).await;
     for route in signing_out_last() {
-        let allowed = route.method == Method::GET || route.standing == "reader";
+        let only_reads = route.method == Method::GET || route.standing == "reader";
+        let allowed = only_reads && route.standing != "browser";
         assert_eq!(route.refusal(&read_only).await, (!allowed).then_some(403), "{route}");
     }
 }
@@ -128,7 +129,7 @@ async fn nobody_reaches_by_id_what_is_anothers_or_in_another_workspace() {
     let session = app.browser("asker").await.column("/sessions", "id").await.remove(0);
     let token = asker.column("/tokens", "id").await.remove(0);
     let invitation = app.post("/invitations", json!({ "name": "A", "role": "member" })).await.ok();
-    let stranger = app.user("stranger", Role::Member).await;
+    let (grant, stranger) = (client_grant(&app).await, app.user("stranger", Role::Member).await);
     let outsider = app.user_of(app.new_workspace("elsewhere").await, "outsider", Role::Admin).await;
 
     let by_id = |route: &Route| route.path.contains("{id}") && route.least_role() < Role::Owner;
@@ -140,6 +141,7 @@ async fn nobody_reaches_by_id_what_is_anothers_or_in_another_workspace() {
             "sessions" => (Some(&*app), &session),
             "tokens" => (Some(&*app), &token),
             "changes" | "workspaces" => (Some(&stranger), &change.card["id"]),
+            "client-grants" => (Some(&stranger), &grant),
             "invitations" => (None, &invitation["id"]),
             "people" => (None, &change.card["asker"]["id"]),
             other => panic!("give this test the id of one of the {other}"),
@@ -160,6 +162,14 @@ async fn nobody_reaches_by_id_what_is_anothers_or_in_another_workspace() {
     assert_eq!(outsider.column("/people", "name").await, ["outsider", "owner"]);
     assert_eq!(stranger.get("/changes").await.ok()["items"], json!([]));
     assert_eq!(app.get("/conversations").await.ok()["items"], json!([]));
+}
+
+async fn client_grant(app: &TestApp) -> Value {
+    app.patch("/sources/shop", json!({ "ceiling": "auto" })).await.ok();
+    let client = app.mcp(Mode::Ask).await.with_tasks();
+    let task = client.call("sql_change", fix_address("21 New Road")).await;
+    app.named_in(&task).await.allow_for_hour().await.ok();
+    app.column("/client-grants", "id").await.remove(0)
 }
 
 fn valid_body(route: &Route, change: &Value) -> Value {

@@ -81,10 +81,11 @@ async fn no_change_writes_while_it_is_refused() {
     ];
     for (switches, mode) in refusals {
         set_everywhere(app, switches).await;
-        let owner = app.owner(Scope::Api, mode).await;
+        let (owner, client) = (app.owner(Scope::Api, mode).await, app.mcp(mode).await);
         for tool in changes() {
             let (sample, tool) = (everything.sample(&tool).await, tool.name);
             assert_eq!(owner.call(tool, sample.clone()).await.status, 403, "{tool}");
+            assert!(client.failure(tool, sample.clone()).await.starts_with("Refused: "), "{tool}");
             app.model.push(calls(tool, sample));
             app.model.push(says("Refused."));
             owner.chat("auto", "Do it").await.answer().await;
@@ -105,7 +106,9 @@ async fn every_change_writes_only_once_approved_and_can_be_undone_if_its_card_sa
         app.model.push(says("Left alone."));
         let chat = app.chat("ask", "Do it").await;
         let [from_chat] = chat.waiting().await;
+        let task = app.mcp(Mode::Ask).await.with_tasks().call(tool, sample.clone()).await;
         let from_api = app.propose(tool, sample).await;
+        app.named_in(&task).await.act("deny", json!({})).await.ok();
         from_chat.act("deny", json!({})).await.ok();
         chat.answer().await;
         assert_eq!(everything.snapshot(), untouched, "{tool}");

@@ -8,6 +8,7 @@ mod connecting;
 mod demo;
 mod first_use;
 mod key;
+mod mcp;
 mod prompts;
 mod settings;
 mod story;

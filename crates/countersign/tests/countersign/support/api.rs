@@ -74,6 +74,11 @@ impl Api {
         self.anonymous(method, path).headers(self.headers.clone())
     }
 
+    pub(crate) fn outside_api(&self, method: Method, path: &str) -> RequestBuilder {
+        let url = format!("{}{path}", self.url).parse().unwrap();
+        self.client.request(method, url).unwrap().headers(self.headers.clone())
+    }
+
     pub(crate) async fn get(&self, path: &str) -> Answer {
         Answer::to(self.request(Method::GET, path)).await
     }

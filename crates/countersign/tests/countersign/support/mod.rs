@@ -2,6 +2,7 @@ mod api;
 mod app;
 mod chat;
 mod company;
+mod mcp;
 mod people;
 mod process;
 
@@ -11,6 +12,7 @@ pub(crate) use api::{Answer, Api, Proposed};
 pub(crate) use app::TestApp;
 pub(crate) use chat::Chat;
 pub(crate) use company::{Company, RUNBOOK, add_case, fix_address};
+pub(crate) use mcp::Mcp;
 pub(crate) use people::secret_of;
 pub(crate) use process::{Server, countersign};
 
