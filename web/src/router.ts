@@ -1,5 +1,6 @@
 import { createRouter } from "@tanstack/react-router";
 import { auditRoute } from "./audit/routes";
+import { authorizeRoute } from "./authorize/routes";
 import { changesRoutes } from "./changes/routes";
 import { chatRoutes } from "./chat/routes";
 import { settingsRoutes } from "./settings/routes";
@@ -10,6 +11,7 @@ import { signInRoutes } from "./sign-in/routes";
 export const router = createRouter({
   routeTree: rootRoute.addChildren([
     ...signInRoutes,
+    authorizeRoute,
     appRoute.addChildren([
       ...chatRoutes,
       ...changesRoutes,

@@ -67,4 +67,9 @@ export const settingsRoutes = [
       "CredentialsPage",
     ),
   }),
+  createRoute({
+    getParentRoute: () => appRoute,
+    path: "/settings/mcp",
+    component: lazyRouteComponent(() => import("./mcp/mcp-page"), "McpPage"),
+  }),
 ] as const;

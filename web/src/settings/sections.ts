@@ -2,6 +2,7 @@ import type { LinkProps } from "@tanstack/react-router";
 import {
   Bot,
   Boxes,
+  Cable,
   CircleUser,
   Cpu,
   Fingerprint,
@@ -43,5 +44,6 @@ export const SECTIONS = {
     apart: true,
   },
   credentials: { title: "Credentials", to: "/settings/credentials", icon: IdCard, role: "member" },
+  mcp: { title: "MCP clients", to: "/settings/mcp", icon: Cable, role: "member" },
   tokens: { title: "Tokens", to: "/settings/tokens", icon: KeyRound, role: "member" },
 } satisfies Record<string, Section>;

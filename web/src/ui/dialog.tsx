@@ -1,4 +1,5 @@
 import { Dialog as Base } from "@base-ui/react/dialog";
+import clsx from "clsx";
 import type { ReactNode } from "react";
 import { Button } from "./button";
 
@@ -16,15 +17,22 @@ interface DialogProps {
   onClose: () => void;
   title: string;
   description?: ReactNode;
+  /** Has room for diffs. */
+  wide?: boolean;
   children: ReactNode;
 }
 
-export function Dialog({ open, onClose, title, description, children }: DialogProps) {
+export function Dialog({ open, onClose, title, description, wide, children }: DialogProps) {
   return (
     <Base.Root open={open} onOpenChange={(opened) => opened || onClose()}>
       <Base.Portal>
         <Backdrop />
-        <Base.Popup className="popup fixed inset-x-4 top-[12dvh] mx-auto flex max-h-[80dvh] max-w-md flex-col gap-4 overflow-y-auto p-5">
+        <Base.Popup
+          className={clsx(
+            "popup fixed inset-x-4 top-[12dvh] mx-auto flex max-h-[80dvh] flex-col gap-4 overflow-y-auto p-5",
+            wide ? "max-w-4xl" : "max-w-md",
+          )}
+        >
           <div className="wrap-anywhere space-y-1">
             <Base.Title className="font-semibold text-base">{title}</Base.Title>
             {description && (

@@ -43,10 +43,11 @@ export function Body(props: BodyProps) {
     setQuestion(panel === "edit" ? undefined : panel);
   }
 
-  function approve(allow_for_conversation = false) {
+  function approve(allowRest = false) {
     open();
+    const grant = change.client ? { allow_for_hour: true } : { allow_for_conversation: true };
     // The digest is that of the plan on the screen.
-    const body = { digest: plan.digest, allow_for_conversation };
+    const body = { digest: plan.digest, ...(allowRest && grant) };
     decide.mutate(() => api.POST("/changes/{id}/approve", { ...byId(id), body }));
   }
 
@@ -102,7 +103,7 @@ export function Body(props: BodyProps) {
             />
           )}
           {question === "grant" && (
-            <Grant source={change.source} onGrant={() => approve(true)} onBack={() => open()} />
+            <Grant change={change} onGrant={() => approve(true)} onBack={() => open()} />
           )}
           {!question && (
             <Choices

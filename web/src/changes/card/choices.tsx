@@ -20,8 +20,12 @@ function onSingleClick(act: () => void) {
 const EITHER = new Intl.ListFormat("en-GB", { type: "disjunction" });
 
 function anyOf(people: { name: string }[]) {
-  return people.length === 0 ? "an approver" : EITHER.format(people.map(({ name }) => name));
+  if (people.length === 0) return "a second approver. This workspace has none yet";
+  return EITHER.format(people.map(({ name }) => name));
 }
+
+const grantLabel = ({ client }: Standing) =>
+  client ? "Allow for an hour" : "Allow for this conversation";
 
 interface ChoicesProps {
   change: Standing;
@@ -36,6 +40,7 @@ interface ChoicesProps {
 export function Choices({ change, settled, entersNow, busy, onApprove, onOpen }: ChoicesProps) {
   const { can } = change;
   const reason = useId();
+  const roomForHint = change.client ? "sm:min-w-39" : "sm:min-w-53.5";
   return (
     <>
       {can.approve ? (
@@ -80,14 +85,14 @@ export function Choices({ change, settled, entersNow, busy, onApprove, onOpen }:
       )}
       {can.approve && (
         <Button
-          className={can.no_grant_because ? undefined : "sm:min-w-53.5"}
+          className={can.no_grant_because ? undefined : roomForHint}
           aria-keyshortcuts="A"
           aria-describedby={can.no_grant_because ? reason : undefined}
           disabled={busy || Boolean(can.no_grant_because)}
           focusableWhenDisabled
           onClick={() => onOpen("grant")}
         >
-          Allow for this conversation {!can.no_grant_because && <Hint>A</Hint>}
+          {grantLabel(change)} {!can.no_grant_because && <Hint>A</Hint>}
         </Button>
       )}
       {can.approve && can.no_grant_because && (
@@ -153,23 +158,20 @@ export function Denial({ verb, onDeny, onBack }: DenialProps) {
 }
 
 interface GrantProps {
-  source: string;
+  change: Standing;
   onGrant: () => void;
   onBack: () => void;
 }
 
-export function Grant({ source, onGrant, onBack }: GrantProps) {
+export function Grant({ change, onGrant, onBack }: GrantProps) {
   const caution = useId();
   const settled = useSettled();
   return (
     <fieldset className="flex min-w-0 basis-full flex-wrap gap-2" onKeyDown={backOnEscape(onBack)}>
       <Callout id={caution} tone="waiting" className="basis-full">
-        This allows this change, and every further change to{" "}
-        <strong className="font-semibold">
-          <Visible text={source} />
-        </strong>{" "}
-        in this conversation, including those that are waiting now. They run without being shown to
-        you first.
+        This allows this change, and every further change <Reach change={change} />, including those
+        that are waiting now. They run without being shown to you first.
+        {change.client && " You can take it back in Settings > MCP clients."}
       </Callout>
       <Button
         autoFocus
@@ -179,10 +181,25 @@ export function Grant({ source, onGrant, onBack }: GrantProps) {
         focusableWhenDisabled
         onClick={onSingleClick(onGrant)}
       >
-        Allow for this conversation <Kbd>Enter</Kbd>
+        {grantLabel(change)} <Kbd>Enter</Kbd>
       </Button>
       <Back onClick={onBack} />
     </fieldset>
+  );
+}
+
+/** Which changes a grant covers. */
+function Reach({ change: { client, source } }: { change: Standing }) {
+  const strong = (text: string) => (
+    <strong className="font-semibold">
+      <Visible text={text} />
+    </strong>
+  );
+  if (!client) return <>to {strong(source)} in this conversation</>;
+  return (
+    <>
+      that {strong(client)} makes to {strong(source)} for an hour
+    </>
   );
 }
 

@@ -54,6 +54,11 @@ export function Facts({ change, inChat }: { change: Standing; inChat?: boolean }
             </>
           )}
         </Fact>
+        {change.client && (
+          <Fact name="MCP client">
+            <Visible text={change.client} />
+          </Fact>
+        )}
       </dl>
       {origin.type !== "call" && (
         <p className="text-muted">

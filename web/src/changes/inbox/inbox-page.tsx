@@ -12,6 +12,7 @@ import { spellOut } from "../hidden-characters";
 import { More } from "../more";
 import { type Change, listQuery, type Standing, standingQuery } from "../queries";
 import { needsAttention, STATES } from "../state";
+import { ApproveSeveral } from "./approve-several";
 import { List } from "./list";
 import { useSelection } from "./use-selection";
 
@@ -20,7 +21,7 @@ const RECENT = 5;
 export function InboxPage() {
   const query = useInfiniteQuery({ ...listQuery(["pending"]), gcTime: 0 });
   return (
-    <Page title="Inbox" width="full">
+    <Page title="Inbox" width="full" actions={<ApproveSeveral waiting={query.data ?? []} />}>
       <Loaded query={query}>
         {(waiting) => <Panes waiting={waiting} more={<More query={query} />} />}
       </Loaded>

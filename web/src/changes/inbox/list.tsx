@@ -31,7 +31,7 @@ export function List({ label, changes, selected, onPick }: ListProps) {
             </span>
             <span className="flex min-h-5 items-center gap-2 text-muted text-xs">
               <span className="min-w-0 grow truncate">
-                <Visible text={`${change.source} · ${change.asker.name}`} />
+                <Visible text={`${change.source} · ${change.client ?? change.asker.name}`} />
               </span>
               {change.state === "pending" ? (
                 <>

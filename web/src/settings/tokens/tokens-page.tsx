@@ -132,7 +132,11 @@ function TokenRow({ token }: { token: Schemas["Token"] }) {
       <ConfirmButton
         action="Revoke"
         subject={name}
-        consequence="It stops working at once, and so does any token that it made."
+        consequence={
+          scope === "mcp"
+            ? "It stops working at once, and its waiting changes are cancelled."
+            : "It stops working at once, and so does any token that it made."
+        }
         onConfirm={revoke}
       />
     </Row>
