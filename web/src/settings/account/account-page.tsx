@@ -75,7 +75,7 @@ function PasswordForm({ hasOne }: { hasOne: boolean }) {
       onSubmit={save}
       className={clsx(CARD, "p-4 *:max-w-sm")}
       actions={(busy) => (
-        <Button type="submit" variant="primary" busy={busy} className="self-start">
+        <Button type="submit" variant="primary" busy={busy} className="self-end">
           {hasOne ? "Change password" : "Set password"}
         </Button>
       )}

@@ -86,10 +86,7 @@ function SsoForm({ state: { settings, has_secret } }: { state: Schemas["SsoState
       onSubmit={save}
       className={clsx(CARD, "p-4")}
       actions={(busy) => (
-        <div className="flex justify-between border-t pt-4">
-          <Button type="submit" variant="primary" busy={busy}>
-            {settings ? "Save" : "Turn on"}
-          </Button>
+        <div className="flex border-t pt-4">
           {settings && (
             <ConfirmButton
               action="Turn off"
@@ -98,6 +95,9 @@ function SsoForm({ state: { settings, has_secret } }: { state: Schemas["SsoState
               onConfirm={turnOff}
             />
           )}
+          <Button type="submit" variant="primary" busy={busy} className="ml-auto">
+            {settings ? "Save" : "Turn on"}
+          </Button>
         </div>
       )}
     >

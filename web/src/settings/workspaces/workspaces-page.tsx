@@ -72,7 +72,7 @@ function WorkspaceForm({ saved }: { saved: Workspace }) {
       onSubmit={save}
       className={clsx(CARD, "p-4")}
       actions={(busy) => (
-        <Button type="submit" variant="primary" busy={busy} className="self-start">
+        <Button type="submit" variant="primary" busy={busy} className="self-end">
           Save
         </Button>
       )}
