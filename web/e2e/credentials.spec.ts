@@ -52,12 +52,26 @@ test("someone without a token is led to where they add one", async ({
   expect((await server.api.GET("/sources")).data?.items[0]?.credential).toBeNull();
 });
 
+test("a source with every badge fits a phone", async ({ page, server, jira }) => {
+  const body = { write: true, untrusted: true };
+  await server.api.PATCH("/sources/{name}", { params: { path: { name: jira } }, body });
+  await page.setViewportSize({ width: 390, height: 844 });
+  await page.goto("/settings/sources");
+  const row = page.getByRole("listitem").filter({ hasText: "Needs your credential" });
+  await expect(row.getByText("Write")).toBeInViewport({ ratio: 1 });
+});
+
+test("the form for a new source says whose token it asks for", async ({ page }) => {
+  await page.goto("/settings/sources");
+  await page.getByRole("button", { name: /^Jira/ }).click();
+  await expect(page.getByLabel("Token")).toHaveAccessibleDescription(/^Only for you/);
+});
+
 test("under the two-person rule a card names whom it waits for", async ({
   page,
   server,
   model,
 }) => {
-  server.run("user", "add", "second", "--role", "approver");
   await page.goto("/settings/sources/notes");
   await page.getByRole("switch", { name: "Two-person rule" }).click();
   const notes = { params: { path: { name: "notes" } } };
@@ -68,7 +82,11 @@ test("under the two-person rule a card names whom it waits for", async ({
   await model.plays(calls("file_delete", { path: "runbook.md" }));
   await page.goto("/");
   await ask(page, "Delete the runbook.");
-  await expect(page.getByText("Waiting for second")).toBeVisible();
+  await expect(page.getByText("a second approver. This workspace has none yet")).toBeVisible();
+
+  server.run("user", "add", "Ava", "--role", "approver");
+  await page.reload();
+  await expect(page.getByText("Waiting for Ava")).toBeVisible();
   await expect(page.getByRole("button", { name: /^Allow once/ })).toHaveCount(0);
 });
 

@@ -14,7 +14,7 @@ export function AvailableChanges() {
   return (
     <Group
       title="Kinds of change"
-      description="Off refuses them in every workspace. Switching Write on for a source yourself also switches its kind on."
+      description="A kind that is off is refused in every workspace, even where an admin has turned Write on. When you turn Write on, its kind comes on too."
     >
       <Loaded query={useQuery(kindsQuery)}>
         {(kinds) => (

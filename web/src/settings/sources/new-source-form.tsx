@@ -20,9 +20,12 @@ const NAME_FIELD: FormField = {
   required: true,
 };
 
-/** An admin can add a source that they have no account on. */
-const asOptionalIfPersonal = (field: FormField) =>
-  field.personal ? { ...field, required: false } : field;
+/** Says whose credential a field is for. An admin can add a source that they have no account on. */
+function asOwnIfPersonal(field: FormField): FormField {
+  if (!field.personal) return field;
+  const description = `Only for you: everyone saves their own. ${field.description ?? ""}`;
+  return { ...field, description, required: false };
+}
 
 interface NewSourceFormProps {
   kind: Kind;
@@ -66,7 +69,7 @@ export function NewSourceForm(props: NewSourceFormProps) {
 
   return (
     <SchemaForm
-      fields={[NAME_FIELD, ...kind.fields.map(asOptionalIfPersonal)]}
+      fields={[NAME_FIELD, ...kind.fields.map(asOwnIfPersonal)]}
       values={{ [NAME]: suggested?.name, ...suggested?.settings }}
       saveLabel={saveLabel}
       onSave={add}

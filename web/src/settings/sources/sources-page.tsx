@@ -62,15 +62,17 @@ export function SourcesPage() {
 function SourceRow({ source }: { source: Schemas["Source"] }) {
   const { name, read, write, untrusted } = source;
   const kind = useKind(source).data;
-  const link = (
-    <Link to="/settings/sources/$name" params={{ name }} className={ROW_LINK}>
-      {name}
-    </Link>
-  );
-  return (
-    <Row icon={iconOf(source.kind)} title={link} detail={kind?.title ?? source.kind}>
+  const title = (
+    <>
+      <Link to="/settings/sources/$name" params={{ name }} className={ROW_LINK}>
+        {name}
+      </Link>
       {source.personal && !source.credential && <Badge tone="waiting">Needs your credential</Badge>}
       {untrusted && <Badge>Untrusted</Badge>}
+    </>
+  );
+  return (
+    <Row icon={iconOf(source.kind)} title={title} detail={kind?.title ?? source.kind}>
       {read && <Badge>Read</Badge>}
       {write && <Badge tone="accent">Write</Badge>}
       {!read && !write && <Badge>Off</Badge>}
