@@ -1,7 +1,7 @@
 //! Values under secret-looking names, in the syntaxes of settings, headers, queries and commands.
 
 use super::names::{self, Kind};
-use super::{conclude, quoted, unquoted, values};
+use super::{conclude, quoted, tables, unquoted, values};
 use crate::scan::{
     Span, at_most, is_base64_url, is_one_of, leading, line_before, skip_blanks, trailing,
 };
@@ -36,6 +36,11 @@ pub(super) fn check(text: &str, trigger: Span, found: &mut Vec<Span>) -> usize {
     let line = line_before(text, end);
     let name = trailing(line, |c| is_base64_url(c) || c == '.');
     let before = &line[..line.len() - name.len()];
+    if before.starts_with('|')
+        && let Some(kind) = names::classify(name)
+    {
+        tables::find(text, before, &text[end..], kind, found);
+    }
     conclude(text, secret_under(before, name, &text[end..]), end, found)
 }
 

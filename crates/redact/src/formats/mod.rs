@@ -7,6 +7,7 @@ mod commands;
 mod names;
 mod private_keys;
 mod quoted;
+mod tables;
 mod tokens;
 mod unquoted;
 mod urls;

@@ -173,3 +173,16 @@ fn json_is_hidden_by_key_at_every_depth() {
         value(&hidden, json!(placeholder("123456")))
     );
 }
+
+#[test]
+fn a_table_hides_the_cell_beside_a_name_and_the_column_under_one() {
+    let page = |secret: &str| {
+        format!(
+            "| **Password** | {secret} |\n\n\
+             | System | Password | Since |\n| --- | --- | --- |\n\
+             | vpn01a | `{secret}` | 2026Q1 |\n| mail | ask the desk | 2025Q4 |\n\n\
+             | `token` | String | Needed on Cloud |\n"
+        )
+    };
+    assert_eq!(outline(&redactor().redact(&page("tr0ub4dor-Xk29fq"))), page("#"));
+}
