@@ -4,9 +4,14 @@
 mod atlassian;
 mod bitbucket;
 mod blocking;
+mod confluence;
 mod folder;
 mod jira;
+mod mcp;
 mod paging;
+mod raw;
+mod receipt;
+mod rest;
 mod sql;
 mod subversion;
 mod wording;
@@ -14,12 +19,24 @@ mod wording;
 use countersign_gate::Kind;
 
 pub use bitbucket::Bitbucket;
+pub use confluence::Confluence;
 pub use folder::Folder;
 pub use jira::Jira;
+pub use mcp::Mcp;
+pub use rest::Rest;
 pub use sql::Sqlite;
 pub use subversion::Subversion;
 
 /// Every kind of source that can be configured.
 pub fn kinds() -> Vec<Kind> {
-    vec![Kind::of::<Folder>(), Kind::of::<Sqlite>(), Kind::of::<Jira>(), Kind::of::<Subversion>()]
+    vec![
+        Kind::of::<Folder>(),
+        Kind::of::<Sqlite>(),
+        Kind::of::<Jira>(),
+        Kind::of::<Bitbucket>(),
+        Kind::of::<Confluence>(),
+        Kind::of::<Subversion>(),
+        Kind::of::<Rest>(),
+        Kind::of::<Mcp>(),
+    ]
 }

@@ -7,10 +7,14 @@
     reason = "a broken fixture should fail its test"
 )]
 
+pub mod confluence;
+pub mod bitbucket;
 pub mod fake;
 pub mod guestbook;
 pub mod jira;
+pub mod mcp;
 pub mod model;
+pub mod rest;
 pub mod source;
 pub mod specimen;
 pub mod store;

@@ -10,6 +10,11 @@ use crate::source::TestSource;
 pub async fn specimens() -> Vec<Specimen> {
     vec![
         // One line for each kind.
+        crate::jira::specimen(crate::jira::Edition::Cloud).await,
+        crate::bitbucket::specimen(crate::bitbucket::Edition::DataCenter).await,
+        crate::confluence::specimen(crate::confluence::Edition::Cloud).await,
+        crate::mcp::specimen().await,
+        crate::rest::specimen().await,
     ]
 }
 
@@ -56,7 +61,11 @@ pub async fn assert_only_applying_writes<C: Connector>(start: impl AsyncFn() -> 
         if tool.effect == Effect::Change {
             assert_change(&specimen, &source, &tool, sample).await;
         } else {
-            source.read(name, sample).await.unwrap_or_else(|failure| panic!("{name}: {failure}"));
+            let read = match tool.yields_file {
+                true => source.0.download(name, &sample).await.map(drop),
+                false => source.read(name, sample).await.map(drop),
+            };
+            read.unwrap_or_else(|failure| panic!("{name}: {failure}"));
             assert_eq!(specimen.writes(), 0, "{name} wrote");
         }
     }

@@ -1,7 +1,8 @@
 //! The three systems, and how they say no.
 
 use countersign_net::{HeaderMap, System};
-use serde_json::Value;
+
+use crate::raw::explain;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Product {
@@ -57,48 +58,4 @@ fn signed_out(headers: &HeaderMap) -> bool {
         reason.contains("AUTHENTICATED_FAILED") || reason.contains("AUTHENTICATION_DENIED")
     };
     values("x-seraph-loginreason").any(failed) || values("x-ausername").any(|is| is == "anonymous")
-}
-
-fn explain(body: &[u8]) -> Option<String> {
-    let mut words = Vec::new();
-    collect_words(&serde_json::from_slice(body).ok()?, &mut words);
-    words.dedup();
-    (!words.is_empty()).then(|| words.join(" "))
-}
-
-/// The three systems have half a dozen shapes of error between them, made of these few names.
-fn collect_words(error: &Value, words: &mut Vec<String>) {
-    const NAMES: [&str; 12] = [
-        "errorMessages",
-        "errorMessage",
-        "error",
-        "message",
-        "translation",
-        "title",
-        "detail",
-        "summaryMessage",
-        "detailedMessage",
-        "errors",
-        "vetoes",
-        "data",
-    ];
-    match error {
-        Value::String(text) if !text.is_empty() => words.push(text.clone()),
-        Value::Array(items) => items.iter().for_each(|item| collect_words(item, words)),
-        Value::Object(fields) => {
-            for name in NAMES {
-                match fields.get(name) {
-                    Some(Value::Object(by_field)) if name == "errors" => {
-                        let said = by_field.iter().filter_map(|(field, text)| {
-                            Some(format!("{field}: {}", text.as_str()?))
-                        });
-                        words.extend(said);
-                    }
-                    Some(inner) => collect_words(inner, words),
-                    None => {}
-                }
-            }
-        }
-        _ => {}
-    }
 }

@@ -117,9 +117,9 @@ impl Endpoint {
     ) -> Result<Answer, Failure> {
         let method = request.method.clone();
         let builder = match intent {
-            Intent::Read => self.client.request(method, url),
+            Intent::Read if request.follows_redirects => self.client.request(method, url),
             // A redirect would turn the write into a GET, or send it where nobody approved.
-            Intent::Write => self.client.request_without_redirects(method, url),
+            _ => self.client.request_without_redirects(method, url),
         };
         let mut builder =
             builder.map_err(|error| Failure::Rejected(error.to_string()))?.timeout(TIMEOUT);

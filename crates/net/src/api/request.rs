@@ -20,10 +20,11 @@ pub struct Request {
     pub(super) template: &'static str,
     pub(super) allowed: &'static [u16],
     pub(super) max_bytes: usize,
+    pub(super) follows_redirects: bool,
     /// A reference to resolve against the base, or why there is none.
     target: Result<String, String>,
     query: Vec<(String, String)>,
-    headers: Vec<(&'static str, String)>,
+    headers: Vec<(String, String)>,
     body: Body,
 }
 
@@ -35,6 +36,9 @@ enum Body {
 }
 
 impl Request {
+    /// The template of every request made by [`Request::to`].
+    pub const ANY_PATH: &str = "*";
+
     /// Each `{}` in the template takes one of `values` as one segment, and each `{*}` takes one as
     /// a path of several.
     pub fn new(method: Method, template: &'static str, values: &[&str]) -> Self {
@@ -43,6 +47,7 @@ impl Request {
             template,
             allowed: &[],
             max_bytes: DEFAULT_MAX_BYTES,
+            follows_redirects: true,
             target: fill(template, values),
             query: Vec::new(),
             headers: Vec::new(),
@@ -87,6 +92,11 @@ impl Request {
         Self { target: Ok(link.to_owned()), ..Self::get("", &[]) }
     }
 
+    /// For an address that the caller has built and checked. It too must lie below the base.
+    pub fn to(method: Method, url: &Url) -> Self {
+        Self { method, template: Self::ANY_PATH, ..Self::follow(url.as_str()) }
+    }
+
     pub fn query(mut self, name: &str, value: impl ToString) -> Self {
         self.query.push((name.to_owned(), value.to_string()));
         self
@@ -96,8 +106,8 @@ impl Request {
         value.into_iter().fold(self, |request, value| request.query(name, value))
     }
 
-    pub fn header(mut self, name: &'static str, value: impl Into<String>) -> Self {
-        self.headers.push((name, value.into()));
+    pub fn header(mut self, name: &str, value: impl Into<String>) -> Self {
+        self.headers.push((name.to_owned(), value.into()));
         self
     }
 
@@ -121,6 +131,11 @@ impl Request {
     /// Statuses that come back as an answer, for the caller to judge, and not as a failure.
     pub fn allow(self, statuses: &'static [u16]) -> Self {
         Self { allowed: statuses, ..self }
+    }
+
+    /// A read gets a redirect as its answer, as a write always does.
+    pub fn without_redirects(self) -> Self {
+        Self { follows_redirects: false, ..self }
     }
 
     /// The size of the largest answer to accept.
@@ -148,10 +163,13 @@ impl Request {
 
     pub(super) fn complete(&self, mut builder: RequestBuilder) -> reqwest::Result<RequestBuilder> {
         for (name, value) in &self.headers {
-            builder = builder.header(*name, value);
+            builder = builder.header(name, value);
         }
         Ok(match self.body.clone() {
             Body::None => builder,
+            Body::Bytes { bytes, .. } if self.has_header(CONTENT_TYPE.as_str()) => {
+                builder.body(bytes)
+            }
             Body::Bytes { media_type, bytes } => {
                 builder.header(CONTENT_TYPE, media_type).body(bytes)
             }
