@@ -84,7 +84,7 @@ pub struct Proposal {
 /// What a change did, as read back from the source.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Receipt {
-    /// One sentence in the past tense.
+    /// One sentence in the past tense. Any further lines are the system's own answer.
     pub summary: String,
     /// How the result differs from the plan, if it does.
     pub differs: Option<String>,

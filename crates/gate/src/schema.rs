@@ -10,9 +10,10 @@ use serde_json::Value;
 pub enum Field {
     /// Of format `path`. In a settings file it is relative to the file.
     Path,
-    /// A `Secret`. It is never returned, and is hidden wherever it turns up.
+    /// A `Secret`, or a map of them. It is never returned, and is hidden wherever it turns up.
     Secret,
-    /// A `Url`. When its origin changes, the source's credentials are cleared.
+    /// A `Url`, or anything marked `"x-address": true`. When it changes (for a `Url`, its origin),
+    /// the source's credentials are cleared.
     Address,
     /// Text marked `"x-personal": true`: part of the credential that each person saves for
     /// themselves. The source is opened once for each person, with their values filled in.
@@ -26,7 +27,7 @@ pub fn fields(schema: &Value, field: Field) -> impl Iterator<Item = &str> {
     let marked = move |property: &Value| match field {
         Field::Path => property["format"] == "path",
         Field::Secret => property["format"] == "password",
-        Field::Address => property["format"] == "uri",
+        Field::Address => property["format"] == "uri" || property["x-address"] == true,
         Field::Personal => property["x-personal"] == true,
         Field::Upload => property["format"] == "attachment",
     };

@@ -12,12 +12,14 @@ use serde_json::{Map, Value, json};
 use crate::description::mask;
 use crate::tool::{Action, ChangeSteps, Pending, Planned};
 use crate::{
-    Connector, Effect, Failure, Field, Host, Inverse, Mode, Permit, Proposal, Receipt, Tool,
-    ToolInfo, Upload, fields, parse, schema_of,
+    Connector, Departure, Discovered, Effect, Failure, Field, Host, Inverse, Mode, Permit,
+    Proposal, Receipt, Relays, Tokens, Tool, ToolInfo, Upload, fields, parse, schema_of,
 };
 
 /// How long a tool may take.
 pub const TIME_LIMIT: Duration = Duration::from_secs(60);
+/// The largest file that a tool may yield.
+pub const MAX_DOWNLOAD_BYTES: usize = 100_000_000;
 /// Tools page their own results. This is for one that does not.
 const MAX_RESULT_BYTES: usize = 200_000;
 
@@ -27,6 +29,7 @@ pub struct Kind {
     pub default_ceiling: Mode,
     pub settings_schema: Value,
     pub tools: Vec<ToolInfo>,
+    pub relays: Option<Relays>,
     validate: fn(&Value) -> Result<(), String>,
     own_files: fn(&Value) -> Vec<PathBuf>,
     open: fn(&Value, Host) -> Pending<'_, Box<dyn Erased>>,
@@ -39,6 +42,7 @@ impl Kind {
             default_ceiling: C::DEFAULT_CEILING,
             settings_schema: schema_of::<C::Settings>(),
             tools: C::tools().iter().map(Tool::info).collect(),
+            relays: C::RELAYS,
             validate: |settings| parse::<C::Settings>(settings).map(drop),
             own_files: |settings| parse(settings).map(C::own_files).unwrap_or_default(),
             open: |settings, host| Box::pin(Opened::<C>::open(settings, host)),
@@ -90,10 +94,37 @@ impl Source {
         Ok(self.redactor.redact(&found))
     }
 
+    pub async fn discover(&self) -> Result<Vec<Discovered>, Failure> {
+        let tools = self.reading(self.opened.discover()).await?;
+        Ok(tools.into_iter().map(|tool| tool.masked(&self.redactor)).collect())
+    }
+
+    pub async fn begin_sign_in(&self, redirect: &str) -> Result<Departure, Failure> {
+        self.reading(self.opened.begin_sign_in(redirect)).await
+    }
+
+    pub async fn finish_sign_in(&self, attempt: &str, answer: &str) -> Result<Tokens, Failure> {
+        self.reading(self.opened.finish_sign_in(attempt, answer)).await
+    }
+
     pub async fn read(&self, tool: &str, arguments: &Value) -> Result<Redacted, Failure> {
         let text = self.reading(self.opened.read(tool, arguments)?).await?;
         let note = "\n[The result was cut here. Ask for less at a time.]";
         Ok(self.redactor.redact(&text).cut(MAX_RESULT_BYTES, note))
+    }
+
+    pub async fn download(
+        &self,
+        tool: &str,
+        arguments: &Value,
+    ) -> Result<(Redacted, Upload), Failure> {
+        let (about, mut file) = self.reading(self.opened.download(tool, arguments)?).await?;
+        if file.bytes.len() > MAX_DOWNLOAD_BYTES {
+            let limit = MAX_DOWNLOAD_BYTES / 1_000_000;
+            return Err(Failure::Rejected(format!("The file is over {limit} MB. Ask for less.")));
+        }
+        mask(&mut file.name, &self.redactor);
+        Ok((self.redactor.redact(&about), file))
     }
 
     /// `uploads` are the files that the arguments name, by argument.
@@ -170,7 +201,11 @@ async fn guard<T>(
 
 trait Erased: Send + Sync {
     fn check(&self) -> Pending<'_, String>;
+    fn discover(&self) -> Pending<'_, Vec<Discovered>>;
+    fn begin_sign_in<'a>(&'a self, redirect: &'a str) -> Pending<'a, Departure>;
+    fn finish_sign_in<'a>(&'a self, attempt: &'a str, answer: &'a str) -> Pending<'a, Tokens>;
     fn read<'a>(&'a self, tool: &str, arguments: &'a Value) -> Started<'a, String>;
+    fn download<'a>(&'a self, tool: &str, arguments: &'a Value) -> Started<'a, (String, Upload)>;
     fn plan<'a>(&'a self, tool: &str, arguments: &'a Value) -> Started<'a, Planned>;
     fn apply<'a>(&'a self, proposal: &'a Proposal) -> Started<'a, Receipt>;
     fn look<'a>(&'a self, proposal: &'a Proposal) -> Started<'a, Option<Receipt>>;
@@ -210,10 +245,29 @@ impl<C: Connector> Erased for Opened<C> {
         Box::pin(self.source.check())
     }
 
+    fn discover(&self) -> Pending<'_, Vec<Discovered>> {
+        Box::pin(self.source.discover())
+    }
+
+    fn begin_sign_in<'a>(&'a self, redirect: &'a str) -> Pending<'a, Departure> {
+        Box::pin(self.source.begin_sign_in(redirect))
+    }
+
+    fn finish_sign_in<'a>(&'a self, attempt: &'a str, answer: &'a str) -> Pending<'a, Tokens> {
+        Box::pin(self.source.finish_sign_in(attempt, answer))
+    }
+
     fn read<'a>(&'a self, tool: &str, arguments: &'a Value) -> Started<'a, String> {
         match self.action(tool) {
             Some(Action::Read(run)) => Ok(run(&self.source, arguments)),
             _ => Err(Failure::Forbidden(format!("{tool} is not one of this source's reads."))),
+        }
+    }
+
+    fn download<'a>(&'a self, tool: &str, arguments: &'a Value) -> Started<'a, (String, Upload)> {
+        match self.action(tool) {
+            Some(Action::Download(run)) => Ok(run(&self.source, arguments)),
+            _ => Err(Failure::Forbidden(format!("{tool} is not one of this source's downloads."))),
         }
     }
 

@@ -9,13 +9,19 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use crate::schema::shorten;
-use crate::{Description, Effect, Failure, Host, Mode, Permit, Receipt, parse, schema_of};
+use crate::sign_in::unsupported;
+use crate::{
+    Departure, Description, Discovered, Effect, Failure, Host, Mode, Permit, Receipt, Relays,
+    Tokens, Upload, parse, schema_of,
+};
 
 /// The code for one kind of source. `Self` is an open source, with read access only.
 pub trait Connector: Sized + Send + Sync + 'static {
     /// The `kind` in the settings file.
     const KIND: &'static str;
     const DEFAULT_CEILING: Mode;
+    /// For a kind that [discovers](Self::discover) tools.
+    const RELAYS: Option<Relays> = None;
 
     /// Its schema is the settings form: the title and doc comments are shown to people. A
     /// [`Field`](crate::Field) marks the settings that need more care, such as a personal token.
@@ -38,6 +44,28 @@ pub trait Connector: Sized + Send + Sync + 'static {
     fn check(&self) -> impl Future<Output = Result<String, Failure>> + Send;
 
     fn tools() -> Vec<Tool<Self>>;
+
+    /// Asks the source for the tools that only it knows.
+    fn discover(&self) -> impl Future<Output = Result<Vec<Discovered>, Failure>> + Send {
+        async { Ok(Vec::new()) }
+    }
+
+    /// Starts a sign-in, after which the browser is sent back to `redirect`.
+    fn begin_sign_in(
+        &self,
+        _redirect: &str,
+    ) -> impl Future<Output = Result<Departure, Failure>> + Send {
+        async { Err(unsupported()) }
+    }
+
+    /// `answer` is the address that the browser was sent back to.
+    fn finish_sign_in(
+        &self,
+        _attempt: &str,
+        _answer: &str,
+    ) -> impl Future<Output = Result<Tokens, Failure>> + Send {
+        async { Err(unsupported()) }
+    }
 }
 
 /// A tool that only reads. The type is its arguments, and its doc comment is its description.
@@ -47,6 +75,19 @@ pub trait Read: DeserializeOwned + JsonSchema + Send + 'static {
 
     /// Dropping the future must stop the work.
     fn run(self, source: &Self::Source) -> impl Future<Output = Result<String, Failure>> + Send;
+}
+
+/// A read that yields a file. Its bytes are not redacted, so it is for clients that can save a
+/// file, and never for a thread.
+pub trait Download: DeserializeOwned + JsonSchema + Send + 'static {
+    type Source: Connector;
+    const NAME: &'static str;
+
+    /// Gives a sentence about the file, and the file.
+    fn run(
+        self,
+        source: &Self::Source,
+    ) -> impl Future<Output = Result<(String, Upload), Failure>> + Send;
 }
 
 /// A tool that proposes a change. The type is its arguments, and its doc comment its description.
@@ -115,6 +156,8 @@ impl Planned {
 pub struct ToolInfo {
     pub name: &'static str,
     pub effect: Effect,
+    /// Whether it is a [`Download`].
+    pub yields_file: bool,
     pub description: String,
     /// The JSON Schema of its arguments.
     pub schema: Value,
@@ -122,7 +165,7 @@ pub struct ToolInfo {
 
 pub(crate) type Pending<'a, T> = BoxFuture<'a, Result<T, Failure>>;
 
-/// A [`Read`] or a [`Change`] with its argument type erased.
+/// A [`Read`], a [`Download`] or a [`Change`] with its argument type erased.
 pub struct Tool<C: Connector> {
     pub(crate) name: &'static str,
     schema: fn() -> Value,
@@ -131,6 +174,7 @@ pub struct Tool<C: Connector> {
 
 pub(crate) enum Action<C: Connector> {
     Read(for<'a> fn(&'a C, &'a Value) -> Pending<'a, String>),
+    Download(for<'a> fn(&'a C, &'a Value) -> Pending<'a, (String, Upload)>),
     Change(ChangeSteps<C>),
 }
 
@@ -147,6 +191,16 @@ impl<C: Connector> Tool<C> {
             name: T::NAME,
             schema: schema_of::<T>,
             action: Action::Read(|source, arguments| {
+                Box::pin(async move { arguments_of::<T>(arguments)?.run(source).await })
+            }),
+        }
+    }
+
+    pub fn download<T: Download<Source = C>>() -> Self {
+        Self {
+            name: T::NAME,
+            schema: schema_of::<T>,
+            action: Action::Download(|source, arguments| {
                 Box::pin(async move { arguments_of::<T>(arguments)?.run(source).await })
             }),
         }
@@ -178,9 +232,10 @@ impl<C: Connector> Tool<C> {
         ToolInfo {
             name: self.name,
             effect: match self.action {
-                Action::Read(_) => Effect::Read,
+                Action::Read(_) | Action::Download(_) => Effect::Read,
                 Action::Change(_) => Effect::Change,
             },
+            yields_file: matches!(self.action, Action::Download(_)),
             description: description.unwrap_or_default().replace('\n', " "),
             schema,
         }

@@ -1,7 +1,7 @@
 //! A source, with the code for its kind and the credentials that open it.
 
 use std::collections::HashMap;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use countersign_gate::{self as gate, Credential, Field, Host, Kind, Refusal, ToolInfo, UserId};
 use countersign_redact::Redacted;
@@ -9,6 +9,7 @@ use countersign_store::{Refused, Source};
 use serde_json::{Map, Value};
 use tokio::sync::OnceCell;
 
+use crate::discovery::Listing;
 use crate::{Error, Result};
 
 pub(crate) type Fields = Map<String, Value>;
@@ -18,6 +19,9 @@ pub struct Connected {
     pub kind: Arc<Kind>,
     /// Whether the owner allows changes to its kind.
     pub available: bool,
+    /// Whether an admin has signed in to it for the workspace.
+    pub signed_in: bool,
+    pub(crate) listing: Listing,
     host: Host,
     logins: HashMap<Credential, Login>,
 }
@@ -26,18 +30,39 @@ pub struct Connected {
 #[derive(Default)]
 struct Login {
     fields: Fields,
-    opened: OnceCell<gate::Source>,
+    opened: Mutex<Opened>,
+}
+
+type Opened = Arc<OnceCell<Arc<gate::Source>>>;
+
+impl Login {
+    fn opened(&self) -> MutexGuard<'_, Opened> {
+        self.opened.lock().unwrap_or_else(PoisonError::into_inner)
+    }
 }
 
 impl Connected {
     pub(crate) fn new(source: Source, kind: Arc<Kind>, available: bool, host: Host) -> Self {
         // Without personal credentials, the source's own settings are all that it needs.
         let logins = (!kind.is_personal()).then(|| (Credential::Workspace, Login::default()));
-        Self { source, kind, available, host, logins: logins.into_iter().collect() }
+        Self {
+            source,
+            kind,
+            available,
+            signed_in: false,
+            listing: Listing::default(),
+            host,
+            logins: logins.into_iter().collect(),
+        }
     }
 
     pub(crate) fn add_login(&mut self, credential: Credential, fields: Fields) {
-        self.logins.insert(credential, Login { fields, ..Login::default() });
+        if self.kind.is_personal() {
+            self.logins.insert(credential, Login { fields, ..Login::default() });
+        } else {
+            // Its connector reads the tokens from the store, as they change at any time.
+            self.signed_in = true;
+        }
     }
 
     pub(crate) fn login(&self, credential: Credential) -> Option<&Fields> {
@@ -49,14 +74,22 @@ impl Connected {
         if self.kind.is_personal() { Credential::Personal(user) } else { Credential::Workspace }
     }
 
-    pub(crate) async fn open(&self, credential: Credential) -> Result<&gate::Source> {
+    pub(crate) async fn open(&self, credential: Credential) -> Result<Arc<gate::Source>> {
         let login =
             self.logins.get(&credential).ok_or_else(|| self.refuses(Refusal::NoCredential))?;
         let open = async || {
             let settings = self.source.settings.clone().into_iter().chain(login.fields.clone());
-            self.kind.open(&settings.collect(), self.host.clone()).await
+            self.kind.open(&settings.collect(), self.host.clone()).await.map(Arc::new)
         };
-        Ok(login.opened.get_or_try_init(open).await?)
+        let opened = login.opened().clone();
+        Ok(opened.get_or_try_init(open).await?.clone())
+    }
+
+    /// Lets go of its connections and processes, which end with the calls that are under way.
+    pub(crate) fn close(&self) {
+        for login in self.logins.values() {
+            *login.opened() = Opened::default();
+        }
     }
 
     /// Tests the connection, and says what it found.

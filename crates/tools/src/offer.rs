@@ -1,6 +1,7 @@
 //! Which tools a workspace has, and which source a call means.
 
 use countersign_gate::{Effect, ToolInfo, WorkspaceId};
+use futures::future::join_all;
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::{Map, Value, json};
@@ -8,14 +9,16 @@ use serde_json::{Map, Value, json};
 use crate::{Catalog, Connected, Error, Result};
 
 /// The argument that every tool takes.
-const SOURCE: &str = "source";
+pub(crate) const SOURCE: &str = "source";
 
 /// A tool of a connected source.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 #[schemars(rename = "Tool")]
 pub struct Offered {
-    pub name: &'static str,
+    pub name: String,
     pub effect: Effect,
+    /// It answers with a file, so the agent is not offered it.
+    pub yields_file: bool,
     pub description: String,
     /// The JSON Schema of its arguments.
     pub schema: Value,
@@ -25,15 +28,34 @@ pub struct Offered {
 impl Catalog {
     /// Changes are offered even while Write is off, so that the list stays the same through a
     /// thread, and a refusal can name the switch.
-    pub fn offered(&self, workspace: WorkspaceId) -> Vec<Offered> {
+    pub async fn offered(&self, workspace: WorkspaceId) -> Vec<Offered> {
+        let mut offered = self.fixed_tools(workspace);
+        offered.extend(self.discovered_tools(workspace).await);
+        offered
+    }
+
+    /// Those offered that a source names itself. It is not waited for long.
+    pub async fn discovered_tools(&self, workspace: WorkspaceId) -> Vec<Offered> {
+        let sources: Vec<_> = self.sources(workspace).collect();
+        let refreshes = join_all(sources.iter().copied().map(Connected::refresh_listing));
+        refreshes.await;
+        sources.into_iter().flat_map(Connected::listed_tools).collect()
+    }
+
+    /// Those offered that stay the same until the settings change.
+    pub fn fixed_tools(&self, workspace: WorkspaceId) -> Vec<Offered> {
         let mut offered: Vec<Offered> = Vec::new();
         for Connected { source, kind, .. } in self.sources(workspace) {
-            for ToolInfo { name, effect, description, schema } in &kind.tools {
+            for ToolInfo { name, effect, yields_file, description, schema } in &kind.tools {
+                if kind.relays.is_some_and(|relays| relays.include(name)) {
+                    continue;
+                }
                 match offered.iter_mut().find(|tool| tool.name == *name) {
                     Some(tool) => tool.sources.push(source.name.clone()),
                     None => offered.push(Offered {
-                        name,
+                        name: (*name).to_owned(),
                         effect: *effect,
+                        yields_file: *yields_file,
                         description: description.clone(),
                         schema: schema.clone(),
                         sources: vec![source.name.clone()],
@@ -71,7 +93,9 @@ impl Catalog {
 
     fn not_offered(&self, workspace: WorkspaceId, tool: &str) -> Error {
         let tool = self.redactor.redact(tool);
-        let names: Vec<_> = self.offered(workspace).iter().map(|tool| tool.name).collect();
+        let listed = self.sources(workspace).flat_map(Connected::listed_tools);
+        let offered = self.fixed_tools(workspace).into_iter().chain(listed);
+        let names: Vec<_> = offered.map(|tool| tool.name).collect();
         Error::Forbidden(match names.as_slice() {
             [] => {
                 format!("There is no tool called {tool}, as no source is connected. Add one first.")

@@ -4,6 +4,7 @@ use countersign_gate::{
     Change, Description, Diff, Effect, Failure, Inverse, Permit, Plan, Read, Receipt,
 };
 use countersign_redact::Redactor;
+use futures::TryFutureExt;
 use rmcp::model::{CallToolRequestParams, CallToolResponse};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -130,13 +131,17 @@ impl Call {
     async fn send(&self, session: &Session, redactor: &Redactor) -> Result<String, Fault> {
         let mut request = CallToolRequestParams::new(self.tool.clone());
         request.arguments = Some(self.arguments.clone());
-        match session.answer(session.peer().call_tool_once(request)).await? {
-            CallToolResponse::Complete(result) if result.is_error == Some(true) => {
+        let result = session.peer().call_tool_once(request).map_ok(|response| match response {
+            CallToolResponse::Complete(result) => Some(result),
+            _ => None,
+        });
+        match session.answer(result).await? {
+            Some(result) if result.is_error == Some(true) => {
                 let said = shortened(&content::of_result(result), redactor);
                 Err(Fault::refused(format!("The tool reported an error: {said}")))
             }
-            CallToolResponse::Complete(result) => Ok(content::of_result(result)),
-            _ => Err(Fault::broken(
+            Some(result) => Ok(content::of_result(result)),
+            None => Err(Fault::broken(
                 "The tool did not finish: it wants more input, or runs as a task. Countersign \
                  supports neither.",
             )),

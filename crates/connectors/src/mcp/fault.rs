@@ -27,6 +27,8 @@ pub(super) struct Fault {
 pub(super) enum FaultKind {
     /// The server said no.
     Refused,
+    /// It said no to the token, or to the lack of one.
+    Unauthorized,
     /// The request may have run, and the session cannot be relied on.
     Broken,
     /// The same, after waiting for as long as is allowed.
@@ -42,12 +44,25 @@ impl Fault {
         Self { kind: FaultKind::Broken, text: text.into() }
     }
 
+    fn unauthorized() -> Self {
+        let text = "The MCP server wants a token that it accepts. An admin can give one, or sign \
+                    in, in the source's settings.";
+        Self { kind: FaultKind::Unauthorized, text: text.into() }
+    }
+
+    pub(super) fn is_refusal(&self) -> bool {
+        matches!(self.kind, FaultKind::Refused | FaultKind::Unauthorized)
+    }
+
     /// What it means for the request that carried a change.
     pub(super) fn of_change(self) -> Failure {
-        match self.kind {
-            FaultKind::Refused => Failure::Rejected(self.text),
-            FaultKind::Broken | FaultKind::Silent => Failure::OutcomeUnknown(self.text),
-        }
+        if self.is_refusal() { self.into() } else { Failure::OutcomeUnknown(self.text) }
+    }
+}
+
+impl From<Failure> for Fault {
+    fn from(failure: Failure) -> Self {
+        Self::refused(failure.to_string())
     }
 }
 
@@ -90,10 +105,13 @@ impl From<DynamicTransportError> for Fault {
         match error.error.downcast_ref::<StreamableHttpError<reqwest::Error>>() {
             Some(
                 StreamableHttpError::AuthRequired(_) | StreamableHttpError::InsufficientScope(_),
-            ) => Self::refused(
-                "The MCP server wants a token that it accepts. An admin can give one in the \
-                 source's settings.",
-            ),
+            ) => Self::unauthorized(),
+            // Without a `WWW-Authenticate` header, rmcp gives the status only as text.
+            Some(StreamableHttpError::UnexpectedServerResponse(text))
+                if text.starts_with("HTTP 401") =>
+            {
+                Self::unauthorized()
+            }
             Some(StreamableHttpError::Client(error)) => Self::broken(format!(
                 "The connection to the MCP server failed: {}. Check that it is running, and its URL.",
                 root_cause(error)

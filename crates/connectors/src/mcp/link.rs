@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
-use countersign_gate::Host;
+use countersign_gate::{Failure, Host};
 use tokio::sync::Mutex;
 
 use super::fault::{Fault, FaultKind};
+use super::oauth::OAuth;
 use super::session::Session;
-use super::settings::Server;
+use super::settings::{Server, Transport};
 use super::tool::ServerTool;
 
 pub(super) struct Link {
@@ -22,16 +23,42 @@ impl Link {
         Self { server, host, current: Mutex::default() }
     }
 
+    pub(super) fn oauth(&self) -> Result<OAuth, Failure> {
+        match &self.server.transport {
+            Transport::Http { url, .. } => {
+                Ok(OAuth { resource: url.clone(), host: self.host.clone() })
+            }
+            Transport::Stdio(_) => {
+                Err(Failure::Rejected("Only a server with a `url` has a sign-in.".into()))
+            }
+        }
+    }
+
     /// A session that has just answered, and the tools that it listed. Every call starts here, so
-    /// that what finds a dead session is a request that can be repeated.
+    /// that what finds a dead session or a lapsed token is a request that can be repeated.
     pub(super) async fn ready(&self) -> Result<(Arc<Session>, Vec<ServerTool>), Fault> {
+        let Ok(oauth) = self.oauth() else { return self.ready_with(None).await };
+        let token = oauth.token(None).await?;
+        match self.ready_with(token.as_deref()).await {
+            Err(fault) if fault.kind == FaultKind::Unauthorized && token.is_some() => {
+                let renewed = oauth.token(token.as_deref()).await?;
+                self.ready_with(renewed.as_deref()).await
+            }
+            ready => ready,
+        }
+    }
+
+    async fn ready_with(
+        &self,
+        access: Option<&str>,
+    ) -> Result<(Arc<Session>, Vec<ServerTool>), Fault> {
         loop {
-            let (session, is_new) = self.session().await?;
+            let (session, is_new) = self.session(access).await?;
             match ServerTool::list(&session).await {
                 Ok(tools) => return Ok((session, tools)),
                 Err(fault) => {
                     session.retire();
-                    if is_new || fault.kind == FaultKind::Silent {
+                    if is_new || matches!(fault.kind, FaultKind::Silent | FaultKind::Unauthorized) {
                         return Err(fault);
                     }
                 }
@@ -48,13 +75,13 @@ impl Link {
         Ok((session, tools.into_iter().find(|tool| tool.name() == name)))
     }
 
-    async fn session(&self) -> Result<(Arc<Session>, bool), Fault> {
+    async fn session(&self, access: Option<&str>) -> Result<(Arc<Session>, bool), Fault> {
         let mut current = self.current.lock().await;
-        current.take_if(|session| !session.is_usable());
+        current.take_if(|session| !session.is_usable(access));
         if let Some(session) = &*current {
             return Ok((session.clone(), false));
         }
-        let session = Box::pin(Session::open(&self.server, &self.host)).await?;
+        let session = Box::pin(Session::open(&self.server, &self.host, access)).await?;
         Ok((current.insert(Arc::new(session)).clone(), true))
     }
 }

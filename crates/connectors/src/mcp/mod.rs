@@ -4,6 +4,7 @@ mod calls;
 mod content;
 mod fault;
 mod link;
+mod oauth;
 mod process;
 mod resources;
 mod session;
@@ -14,7 +15,8 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use countersign_gate::{
-    Change, Connector, Discovered, Effect, Failure, Host, Mode, Read, Relays, Tool,
+    Change, Connector, Departure, Discovered, Effect, Failure, Host, Mode, Read, Relays, Tokens,
+    Tool,
 };
 use countersign_redact::Redactor;
 
@@ -56,6 +58,14 @@ impl Connector for Mcp {
     async fn discover(&self) -> Result<Vec<Discovered>, Failure> {
         let (_, tools) = self.link.ready().await?;
         Ok(tools.iter().map(|tool| tool.discovered(self.effect(tool), &self.redactor)).collect())
+    }
+
+    async fn begin_sign_in(&self, redirect: &str) -> Result<Departure, Failure> {
+        self.link.oauth()?.begin(redirect).await
+    }
+
+    async fn finish_sign_in(&self, attempt: &str, answer: &str) -> Result<Tokens, Failure> {
+        self.link.oauth()?.finish(attempt, answer).await
     }
 
     fn tools() -> Vec<Tool<Self>> {

@@ -13,6 +13,9 @@ use rmcp::service::RunningService;
 use rmcp::transport::streamable_http_client::StreamableHttpClientTransportConfig;
 use rmcp::transport::{IntoTransport, StreamableHttpClientTransport};
 use rmcp::{ClientCacheConfig, ClientLifecycleMode, Peer, RoleClient, serve_client_with_lifecycle};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::json;
 use url::Url;
 
 use super::fault::{Fault, FaultKind};
@@ -34,17 +37,23 @@ struct Watch {
     timeout: Duration,
     process: Option<Process>,
     redactor: Redactor,
+    /// The token of a sign-in. It changes too often for the redactor to know it.
+    access: Option<String>,
 }
 
 impl Session {
-    /// Speaks the newest protocol that the server does.
-    pub(super) async fn open(server: &Server, host: &Host) -> Result<Self, Fault> {
+    /// Speaks the newest protocol that the server does. `access` takes the place of its token.
+    pub(super) async fn open(
+        server: &Server,
+        host: &Host,
+        access: Option<&str>,
+    ) -> Result<Self, Fault> {
         let preferred_versions = vec![ProtocolVersion::LATEST];
         let newest = ClientLifecycleMode::Auto { preferred_versions, legacy_version: None };
-        match Self::open_with(newest, server, host).await {
+        match Self::open_with(newest, server, host, access).await {
             // Some older servers exit when the first request is not `initialize`.
             Err(fault) if fault.kind == FaultKind::Broken => {
-                Self::open_with(ClientLifecycleMode::Initialize, server, host).await
+                Self::open_with(ClientLifecycleMode::Initialize, server, host, access).await
             }
             opened => opened,
         }
@@ -54,12 +63,18 @@ impl Session {
         lifecycle: ClientLifecycleMode,
         server: &Server,
         host: &Host,
+        access: Option<&str>,
     ) -> Result<Self, Fault> {
-        let mut watch =
-            Watch { timeout: server.timeout, process: None, redactor: host.redactor.clone() };
+        let mut watch = Watch {
+            timeout: server.timeout,
+            process: None,
+            redactor: host.redactor.clone(),
+            access: access.map(str::to_owned),
+        };
         let service = match &server.transport {
             Transport::Http { url, token } => {
-                watch.over(greet(http(url, token.as_ref(), host)?, lifecycle)).await?
+                let token = access.or(token.as_ref().map(Secret::expose));
+                watch.over(greet(http(url, token, host)?, lifecycle)).await?
             }
             Transport::Stdio(launch) => {
                 let (process, pipes) = Process::start(launch, &host.redactor).map_err(|error| {
@@ -83,15 +98,20 @@ impl Session {
     }
 
     /// Waits for the answer to a request that was made of [`peer`](Self::peer).
-    pub(super) async fn answer<T>(
+    pub(super) async fn answer<T: Serialize + DeserializeOwned>(
         &self,
         request: impl Future<Output = Result<T, rmcp::ServiceError>>,
     ) -> Result<T, Fault> {
         let answer = self.watch.over(async { Ok(request.await?) }).await;
-        if answer.as_ref().is_err_and(|fault| fault.kind != FaultKind::Refused) {
+        if answer.as_ref().is_err_and(|fault| !fault.is_refusal()) {
             self.retire();
         }
-        answer
+        let answer = answer?;
+        if self.watch.access.is_none() {
+            return Ok(answer);
+        }
+        serde_json::from_str(&self.watch.hide_access(json!(answer).to_string()))
+            .map_err(|_| Fault::broken("The MCP server's answer cannot be used."))
     }
 
     /// Requests in flight go on, and later ones get another session.
@@ -99,8 +119,10 @@ impl Session {
         self.broken.store(true, Ordering::Relaxed);
     }
 
-    pub(super) fn is_usable(&self) -> bool {
-        !self.broken.load(Ordering::Relaxed) && !self.peer().is_transport_closed()
+    pub(super) fn is_usable(&self, access: Option<&str>) -> bool {
+        self.watch.access.as_deref() == access
+            && !self.broken.load(Ordering::Relaxed)
+            && !self.peer().is_transport_closed()
     }
 
     pub(super) fn capabilities(&self) -> ServerCapabilities {
@@ -114,13 +136,13 @@ impl Session {
             Some(server) => format!("{} {}", server.name, server.version),
             None => "the server".into(),
         };
-        format!("{name}, on protocol {}", info.protocol_version)
+        self.watch.hide_access(format!("{name}, on protocol {}", info.protocol_version))
     }
 }
 
 impl Watch {
     async fn over<T>(&self, work: impl Future<Output = Result<T, Fault>>) -> Result<T, Fault> {
-        let Fault { kind, mut text } = match tokio::time::timeout(self.timeout, work).await {
+        let fault = match tokio::time::timeout(self.timeout, work).await {
             Ok(Ok(done)) => return Ok(done),
             Ok(Err(fault)) => fault,
             Err(_) => Fault {
@@ -128,7 +150,9 @@ impl Watch {
                 text: format!("The MCP server did not answer within {} s.", self.timeout.as_secs()),
             },
         };
-        if let Some(process) = self.process.as_ref().filter(|_| kind != FaultKind::Refused) {
+        let process = self.process.as_ref().filter(|_| !fault.is_refusal());
+        let (kind, mut text) = (fault.kind, self.hide_access(fault.text));
+        if let Some(process) = process {
             text.push_str(" It is started again for the next call.");
             let words = process.last_words().await;
             if !words.is_empty() {
@@ -136,6 +160,13 @@ impl Watch {
             }
         }
         Err(Fault { kind, text: self.redactor.redact(&text).cut(MAX_ERROR_BYTES, "…").into() })
+    }
+
+    fn hide_access(&self, text: String) -> String {
+        match &self.access {
+            Some(token) => text.replace(token, "[secret]"),
+            None => text,
+        }
     }
 }
 
@@ -152,14 +183,14 @@ async fn greet<E: std::error::Error + Send + Sync + 'static, A>(
 
 fn http(
     url: &Url,
-    token: Option<&Secret>,
+    token: Option<&str>,
     host: &Host,
 ) -> Result<StreamableHttpClientTransport<reqwest::Client>, Fault> {
-    let net = host.service::<net::Client>().map_err(|error| Fault::refused(error.to_string()))?;
+    let net = host.service::<net::Client>()?;
     let request = net.request(Method::POST, url.clone());
     let (client, _) = request.map_err(|error| Fault::refused(error.to_string()))?.build_split();
     let mut config = StreamableHttpClientTransportConfig::with_uri(url.as_str());
-    config.auth_header = token.map(|token| token.expose().trim().to_owned());
+    config.auth_header = token.map(|token| token.trim().to_owned());
     // It would send a change a second time.
     config.reinit_on_expired_session = false;
     Ok(StreamableHttpClientTransport::with_client(client, config))

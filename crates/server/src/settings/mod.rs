@@ -3,6 +3,7 @@ mod credentials;
 mod kinds;
 mod models;
 mod network;
+mod sign_in;
 mod sources;
 
 use aide::axum::ApiRouter;
@@ -17,6 +18,7 @@ pub(crate) fn routes() -> ApiRouter<App> {
         .merge(models::routes())
         .merge(network::routes())
         .merge(sources::routes())
+        .merge(sign_in::routes())
         .merge(kinds::routes())
         .merge(credentials::routes())
 }

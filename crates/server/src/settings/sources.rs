@@ -3,7 +3,7 @@ use aide::axum::routing::{get_with, post_with};
 use axum::Json;
 use axum::extract::State;
 use axum::response::NoContent;
-use countersign_gate::{Credential, Role, Switches};
+use countersign_gate::{Credential, Discovered, Role, Switches};
 use countersign_store::{Page, Principal};
 use countersign_tools::{Connected, SourcePatch, SourceTarget};
 use schemars::JsonSchema;
@@ -20,6 +20,7 @@ pub(super) fn routes() -> ApiRouter<App> {
         .delete_with(remove, |route| route.summary("Remove a source"));
     let test =
         post_with(test, |route| route.summary("Test the connection, with any unsaved settings"));
+    let tools = get_with(tools, |route| route.summary("Ask an MCP server for its tools"));
     ApiRouter::new()
         .api_route(
             "/sources",
@@ -27,6 +28,7 @@ pub(super) fn routes() -> ApiRouter<App> {
         )
         .api_route("/sources/{name}", one)
         .api_route("/sources/{name}/test", test)
+        .api_route("/sources/{name}/tools", tools)
 }
 
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]
@@ -41,6 +43,8 @@ pub struct Source {
     pub changes_available: bool,
     /// Whether people act with credentials of their own.
     pub personal: bool,
+    /// Whether an admin has signed in to it. Removing the workspace's credential signs out.
+    pub signed_in: bool,
     /// Your own credential without its secrets, if you have saved one.
     pub credential: Option<Map<String, Value>>,
     /// The same for the workspace's credential, for admins only.
@@ -59,6 +63,7 @@ impl Source {
             can_write: connected.kind.can_write(),
             changes_available: connected.available,
             personal: connected.kind.is_personal(),
+            signed_in: connected.signed_in,
             credential: connected.public_login(Credential::Personal(viewer.user)),
             workspace_credential: connected.public_login(Credential::Workspace).filter(|_| admin),
             settings: admin.then(|| connected.public_settings()),
@@ -133,4 +138,14 @@ async fn test(
     let patched = app.tools.patched_source(&catalog, own(&admin, &name), patch)?;
     let text = patched.check(patched.credential_for(admin.user)).await?;
     Ok(Json(Checked { text }))
+}
+
+async fn tools(
+    State(app): State<App>,
+    Admin(admin): Admin,
+    Path(Name { name }): Path<Name>,
+) -> Result<Json<Page<Discovered>>> {
+    let catalog = app.tools.catalog().await?;
+    let tools = catalog.source(admin.workspace, &name)?.discover().await?;
+    Ok(Json(Page::whole(tools.to_vec())))
 }

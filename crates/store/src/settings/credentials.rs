@@ -52,6 +52,46 @@ impl Store {
         rows.into_iter().map(|row| self.login_from(row)).collect()
     }
 
+    pub async fn workspace_login(
+        &self,
+        workspace: WorkspaceId,
+        source: &str,
+    ) -> Result<Option<Login>> {
+        let row = self.workspace_row(workspace, source).await?;
+        row.map(|row| self.login_from(row)).transpose()
+    }
+
+    /// Replaces the fields if they are still `old`, and says whether they were. It is for tokens
+    /// that renew themselves, so it is neither audited nor a revision of the settings.
+    pub async fn swap_workspace_login(
+        &self,
+        workspace: WorkspaceId,
+        source: &str,
+        old: &Map<String, Value>,
+        new: &Map<String, Value>,
+    ) -> Result<bool> {
+        let Some(row) = self.workspace_row(workspace, source).await? else { return Ok(false) };
+        if self.login_from(row.clone())?.fields != *old {
+            return Ok(false);
+        }
+        let sealed = self.keys.cipher.seal(&place(workspace.0, source, row.holder_id), new)?;
+        let transaction = self.begin().await?;
+        let swapped = Entity::update_many()
+            .col_expr(Column::Sealed, sealed.into())
+            .filter(Column::WorkspaceId.eq(workspace.0))
+            .filter(Column::Source.eq(source))
+            .filter(Column::Sealed.eq(row.sealed))
+            .exec(&transaction.db)
+            .await?;
+        transaction.commit().await?;
+        Ok(swapped.rows_affected == 1)
+    }
+
+    async fn workspace_row(&self, workspace: WorkspaceId, source: &str) -> Result<Option<Model>> {
+        let key = (workspace.0, source.to_owned(), holder_id(workspace, Credential::Workspace));
+        Ok(Entity::find_by_id(key).one(&self.reader).await?)
+    }
+
     fn login_from(&self, row: Model) -> Result<Login> {
         let place = place(row.workspace_id, &row.source, row.holder_id);
         let credential = match row.holder_id {
@@ -115,6 +155,27 @@ impl Transaction {
             Actor { workspace: Some(source.workspace), ..actor },
             "credential.removed",
             detail,
+        )
+        .await
+    }
+
+    /// Removes every credential that a person has in a workspace.
+    pub async fn remove_logins_of(
+        &mut self,
+        actor: Actor,
+        workspace: WorkspaceId,
+        user: UserId,
+    ) -> Result<()> {
+        let theirs = Entity::delete_many()
+            .filter(Column::WorkspaceId.eq(workspace.0))
+            .filter(Column::HolderId.eq(user.0));
+        if theirs.exec(&self.db).await?.rows_affected == 0 {
+            return Ok(());
+        }
+        self.logins_changed(
+            actor,
+            "credential.removed",
+            json!({ "credential": Credential::Personal(user) }),
         )
         .await
     }

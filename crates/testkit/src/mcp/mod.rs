@@ -1,5 +1,7 @@
 //! MCP servers, written from the specification and without an SDK.
 
+pub mod oauth;
+
 use serde_json::{Value, json};
 
 use crate::fake::{Fake, Received, Reply, Service};

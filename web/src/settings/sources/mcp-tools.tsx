@@ -25,7 +25,7 @@ export function McpTools({ source, onMark }: McpToolsProps) {
   const { reads, ...connection } = source.settings ?? {};
   const tools = useQuery({
     // Not under "sources", or every update in the workspace would ask the server again.
-    queryKey: ["mcp-tools", source.name, connection],
+    queryKey: ["mcp-tools", source.name, source.signed_in, connection],
     queryFn: () => unwrap(api.GET("/sources/{name}/tools", byName(source.name))),
   });
   const save = useMutation({ mutationFn: onMark, scope: { id: "marks" } });

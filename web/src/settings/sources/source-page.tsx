@@ -19,6 +19,7 @@ import { CARD, Group, Rows } from "../group";
 import { SECTIONS } from "../sections";
 import { SettingsPage } from "../settings-page";
 import { useKind } from "./kinds";
+import { McpSignIn } from "./mcp-sign-in";
 import { McpTools } from "./mcp-tools";
 import { Switches, type SwitchValues } from "./switches";
 
@@ -78,6 +79,9 @@ function Source({ source }: SourceProps) {
           </Callout>
         )}
       </Group>
+      {isAdmin && source.kind === "mcp" && "url" in (source.settings ?? {}) && (
+        <McpSignIn source={source} />
+      )}
       {isAdmin && source.kind === "mcp" && (
         <McpTools
           source={source}

@@ -2,6 +2,7 @@
 
 use std::fs;
 
+use countersign_testkit::mcp::STDIO_SERVER;
 use countersign_testkit::model::{MODEL_KEY, calls, says};
 use serde_json::json;
 use tokio::io::{AsyncBufReadExt, BufReader};
@@ -126,4 +127,21 @@ async fn no_tool_reaches_the_file_that_the_server_started_with_or_its_secrets() 
         ["settings.toml", "key", "runbook.md"].map(|name| office.note(name).unwrap()),
         [settings.as_str(), MODEL_KEY, ""]
     );
+}
+
+#[tokio::test]
+async fn an_mcp_server_takes_its_secrets_and_its_marks_from_the_file() {
+    let office = Office::fresh([]).await;
+    office.write("key", "key-from-a-file");
+    let (server, pids) = (office.script("server", STDIO_SERVER), office.path("pids"));
+    let settings = format!(
+        "[sources.shell]\nkind = 'mcp'\ncommand = ['{server}']\nenv = {{ PIDS = {pids:?} }}\n\
+         secret_env = {{ API_KEY = 'file:key' }}\nreads = {{ env = 'bfea7e8a4fa59f65c694ac0303bc3407' }}\n{}",
+        office.model_section()
+    );
+    assert_shows(&office.apply(&settings).await.ok().stdout, &["It has 3 tools."]);
+    office.model.push(calls("shell__env", json!({})));
+    office.model.push(says("Done."));
+    office.run(&["ask", "Show the environment"]).await.ok();
+    assert_shows(&office.model.tool_results()[0], &["API_KEY=[secret:"]);
 }

@@ -3,6 +3,7 @@
 mod calls;
 mod marks;
 mod reference_servers;
+mod sign_in;
 mod stdio;
 
 use countersign_testkit::fake::Fake;
