@@ -88,6 +88,7 @@ fn weighted_words(verb: Verb, path: &str, details: &Value) -> BTreeMap<String, u
         Verb::Put | Verb::Patch => "update edit set",
         Verb::Delete => "remove",
     };
+    let method = verb.method();
     let text = |name| details[name].as_str().unwrap_or_default();
     // The heaviest come last, and so prevail.
     let texts = [
@@ -95,7 +96,7 @@ fn weighted_words(verb: Verb, path: &str, details: &Value) -> BTreeMap<String, u
         (deeds, 2),
         (details["tags"][0].as_str().unwrap_or_default(), 2),
         (text("operationId"), 3),
-        (&verb.method().to_string(), 3),
+        (method.as_str(), 3),
         (path, 3),
         (text("summary"), 4),
     ];
