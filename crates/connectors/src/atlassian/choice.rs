@@ -43,6 +43,13 @@ pub(crate) fn folded(name: &str) -> String {
     }
 }
 
+/// Ann is part of the name Ann Lee, but not of Anna Lee.
+pub(crate) fn has_words(name: &str, words: &str) -> bool {
+    let name = name.to_lowercase();
+    let has = |word| name.split([' ', ',']).any(|own| own == word);
+    !words.trim().is_empty() && words.to_lowercase().split_whitespace().all(has)
+}
+
 pub(crate) fn list<'a, T: Choice + 'a>(choices: impl IntoIterator<Item = &'a T>) -> String {
     let mut labels = choices.into_iter().map(Choice::label);
     let listed = labels.by_ref().take(MAX_LISTED).collect::<Vec<_>>().join(", ");

@@ -5,14 +5,34 @@ use std::collections::HashMap;
 use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 
 use countersign_gate::Failure;
-use countersign_markup::{Document, Format, People, UserId};
+use countersign_markup::{self as markup, Document, Format, People, UserId};
 use countersign_redact::{Redactor, placeholders};
 use futures::future::join_all;
 use regex::Regex;
+use schemars::JsonSchema;
+use serde::Deserialize;
 
 /// In one text. Anyone further shows by id.
 const MAX_LOOKUPS: usize = 20;
 const MAX_REMEMBERED: usize = 5000;
+
+#[derive(Clone, Copy, Default, PartialEq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Syntax {
+    #[default]
+    Markdown,
+    Wiki,
+}
+
+impl Syntax {
+    pub(crate) fn to_markdown(self, text: &str) -> Result<String, Failure> {
+        if self == Self::Markdown {
+            return Ok(text.to_owned());
+        }
+        let markdown = markup::read(Format::Wiki, &with_stand_ins(text)).map_err(unconvertible)?;
+        Ok(with_placeholders(&markdown).into_owned())
+    }
+}
 
 /// A system whose texts can mention people.
 pub(crate) trait RichText: Sync {

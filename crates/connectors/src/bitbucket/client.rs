@@ -5,10 +5,10 @@ use countersign_net::Request;
 
 use super::Bitbucket;
 use super::forge::{Call, Comment, Cursor, Id, Page, Person, PullRequest, Ref, RefKind, Repo};
+use crate::atlassian::choice::{Choice, choose, has_words, list};
 
 const MAX_PAGES: usize = 100;
 const FULL_HASH_LENGTH: usize = 40;
-const MAX_CHOICES: usize = 20;
 
 impl Bitbucket {
     pub(super) async fn read<T: 'static>(&self, call: Call<T>) -> Result<T, Failure> {
@@ -36,8 +36,17 @@ impl Bitbucket {
     }
 
     pub(super) async fn person(&self, repo: &Repo, name: &str) -> Result<Person, Failure> {
-        let people = self.all(|cursor| self.forge.people(repo, name.trim(), cursor)).await?;
-        choose(people, name)
+        let name = name.trim().trim_start_matches('@');
+        let people = self.all(|cursor| self.forge.people(repo, name, cursor)).await?;
+        if let Ok(person) = choose("person", name, &people) {
+            return Ok(person.clone());
+        }
+        let fitting: Vec<_> = people.iter().filter(|one| has_words(&one.name, name)).collect();
+        Err(Failure::Rejected(match fitting[..] {
+            [only] => return Ok(only.clone()),
+            [] => format!("Nobody in Bitbucket is called {name:?}."),
+            _ => format!("{name:?} fits {} people. Choose from: {}.", fitting.len(), list(fitting)),
+        }))
     }
 
     pub(super) async fn find_ref(
@@ -137,7 +146,7 @@ impl Bitbucket {
             cursor = next;
         }
         Err(Failure::Rejected(format!(
-            "Bitbucket's list runs past {MAX_PAGES} pages. Page through it with bitbucket_api_get."
+            "Bitbucket's list runs past {MAX_PAGES} pages. Open it in Bitbucket itself."
         )))
     }
 
@@ -149,28 +158,13 @@ impl Bitbucket {
     }
 }
 
-/// The one person whose name, login or address is `name`, or failing that contains it.
-fn choose(people: Vec<Person>, name: &str) -> Result<Person, Failure> {
-    let wanted = name.trim().trim_start_matches('@').to_lowercase();
-    let matching = |fits: fn(&str, &str) -> bool| -> Vec<&Person> {
-        let matches = |person: &&Person| {
-            let names = [&person.id, &person.handle, &person.name].into_iter();
-            names.chain(&person.email).any(|own| fits(&own.to_lowercase(), &wanted))
-        };
-        people.iter().filter(matches).collect()
-    };
-    let mut found = matching(|own, wanted| own == wanted);
-    if found.is_empty() {
-        found = matching(|own, wanted| own.contains(wanted));
+impl Choice for Person {
+    fn names(&self) -> Vec<&str> {
+        let names = [&self.id, &self.handle, &self.name].into_iter();
+        names.chain(&self.email).map(String::as_str).collect()
     }
-    match found[..] {
-        [only] => Ok(only.clone()),
-        [] => Err(Failure::Rejected(format!("Nobody in Bitbucket is called {name:?}."))),
-        _ => {
-            let choices = found.iter().map(|person| format!("{} ({})", person.name, person.id));
-            let choices = choices.take(MAX_CHOICES).collect::<Vec<_>>().join(", ");
-            let count = found.len();
-            Err(Failure::Rejected(format!("{name:?} fits {count} people. Choose from: {choices}.")))
-        }
+
+    fn label(&self) -> String {
+        format!("{} ({})", self.name, self.id)
     }
 }

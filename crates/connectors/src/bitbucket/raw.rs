@@ -6,7 +6,7 @@ use serde_json::Value;
 use super::Bitbucket;
 use super::forge::Repo;
 use crate::atlassian::Site;
-use crate::atlassian::raw::{Call, Raw, Verb};
+use crate::atlassian::raw::{Call, Raw, Verb, stems};
 
 /// Below a pull request, these merge it or pass a verdict on it.
 const PINNED: [&str; 6] =
@@ -96,24 +96,21 @@ fn guard(call: &Call, route: &[&str], target: Option<&Target>) -> Result<(), Fai
              bitbucket_approve_pull_request, bitbucket_request_changes or \
              bitbucket_merge_pull_request."
         }
-        // These give code line by line or packed, where a secret of several lines is not seen.
+        // These give code in pieces or packed, where a secret is not recognised.
         (
             Verb::Get,
             ["archive" | "browse" | "diff", ..]
             | ["compare", "diff", ..]
-            | ["commits" | "pull-requests", _, "diff", ..],
+            | ["commits" | "pull-requests", _, "diff", ..]
+            | ["pull-requests", _, "activities"]
+            | [_, "workspaces" | "teams" | "users", _, "search", "code"],
         ) => {
             "Raw calls do not fetch code in this form. Use bitbucket_list_files, \
-             bitbucket_read_file or bitbucket_get_diff."
+             bitbucket_read_file, bitbucket_get_diff or bitbucket_get_pull_request."
         }
         _ => return Ok(()),
     };
     Err(Failure::Forbidden(reason.into()))
-}
-
-/// A server may ignore case, and an ending such as `.json`.
-fn stems(segments: &[&str]) -> Vec<String> {
-    segments.iter().map(|it| it.split('.').next().unwrap_or_default().to_lowercase()).collect()
 }
 
 fn leads_out(call: &Call, below: &[&str]) -> bool {

@@ -5,7 +5,7 @@ use countersign_gate::Failure;
 use super::Confluence;
 use super::content::Id;
 use crate::atlassian::Site;
-use crate::atlassian::raw::{Call, Raw, Verb};
+use crate::atlassian::raw::{Call, Raw, Verb, stems};
 
 impl Raw for Confluence {
     const READ: &'static str = "confluence_api_get";
@@ -19,12 +19,15 @@ impl Raw for Confluence {
 
     async fn admit(&self, call: &Call) -> Result<(), Failure> {
         let (route, is_read) = (call.route(), call.verb == Verb::Get);
-        if !is_read && let Some(tools) = own_tools(&route) {
+        // Data Center also serves its API below `latest`.
+        let stems = stems(&route);
+        let usual: Vec<_> = stems.iter().map(String::as_str).filter(|it| *it != "latest").collect();
+        if !is_read && let Some(tools) = own_tools(&usual) {
             return Err(Failure::Forbidden(format!(
                 "Use {tools} for this. A raw call would skip the preview and the checks."
             )));
         }
-        if asks_for_text(call) {
+        if asks_for_text(call, &usual) {
             return Err(Failure::Forbidden(
                 "Use confluence_get_page, confluence_list_comments or confluence_search to read \
                  text. Secrets cannot be hidden reliably in a raw answer's markup."
@@ -79,13 +82,13 @@ fn own_tools(route: &[&str]) -> Option<&'static str> {
 }
 
 /// A body, a macro's body, or a search's excerpts, which can start in the middle of a secret.
-fn asks_for_text(call: &Call) -> bool {
+fn asks_for_text(call: &Call, route: &[&str]) -> bool {
     let names_body = call.query.iter().any(|(name, value)| {
         name == "body-format" || name == "expand" && value.to_lowercase().contains("body")
     });
     names_body
         || matches!(
-            call.route().as_slice(),
+            route,
             ["rest", "api", "search"] | ["rest", "api", "content", _, "history", _, "macro", ..]
         )
 }

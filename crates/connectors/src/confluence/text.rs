@@ -12,7 +12,7 @@ use regex::{Captures, Regex};
 use serde::{Deserialize, Serialize};
 
 use super::Confluence;
-use crate::atlassian::text::{markdown, rewritten};
+use crate::atlassian::text::{Syntax, markdown, rewritten};
 
 /// A text as it is stored, and as a card shows it.
 #[derive(Clone, Serialize, Deserialize)]
@@ -36,10 +36,16 @@ impl Confluence {
 
     /// What to store in place of `original`, which is empty for a new text. Whatever `edited` leaves
     /// as it was shown stays as it is stored.
-    pub(super) async fn stored(&self, edited: &str, original: &str) -> Result<Text, Failure> {
+    pub(super) async fn stored(
+        &self,
+        edited: &str,
+        format: Option<Syntax>,
+        original: &str,
+    ) -> Result<Text, Failure> {
+        let edited = format.unwrap_or_default().to_markdown(edited)?;
         let redactor = &self.site.redactor;
         let (source, tokens) = self.without_tokens(original);
-        let storage = rewritten(self, redactor, &source, edited).await?;
+        let storage = rewritten(self, redactor, &source, &edited).await?;
         if tokens.is_empty() {
             return Ok(self.text(&storage).await);
         }
@@ -55,7 +61,7 @@ impl Confluence {
     ) -> Result<Text, Failure> {
         let edited = replace(&original.markdown, old, new)
             .map_err(|error| Failure::Rejected(format!("Cannot edit the page: {error}.")))?;
-        self.stored(&edited, &original.storage).await
+        self.stored(&edited, None, &original.storage).await
     }
 
     /// Confluence tidies the markup that it is given, so texts are compared as they read.

@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::Jira;
-use crate::atlassian::choice::{Choice, choose};
+use crate::atlassian::choice::{Choice, choose, has_words};
 use crate::atlassian::text::{Directory, RichText};
 
 #[derive(Clone, Default, Deserialize)]
@@ -47,9 +47,7 @@ impl Person {
             return self.account_id.is_some()
                 && self.email_address.as_deref().is_none_or(str::is_empty);
         }
-        let name = self.display_name.to_lowercase();
-        let has = |word| name.split([' ', ',']).any(|own| own == word);
-        wanted.to_lowercase().split_whitespace().all(has)
+        has_words(&self.display_name, wanted)
     }
 }
 

@@ -4,7 +4,7 @@ use countersign_gate::Failure;
 
 use super::Jira;
 use crate::atlassian::Site;
-use crate::atlassian::raw::{Call, Raw, Verb};
+use crate::atlassian::raw::{Call, Raw, Verb, stems};
 
 /// Lists that belong to the whole site, and say nothing of any issue.
 const SITE_LISTS: [&str; 9] = [
@@ -58,7 +58,8 @@ impl Raw for Jira {
 
 /// Each of these can overwrite fields unseen, or carry a comment to a service desk's customer.
 fn own_tools(route: &[&str]) -> Option<&'static str> {
-    match route {
+    let stems = stems(route);
+    match stems.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         ["rest", "api", _, "issue"] | ["rest", "api", _, "issue", "bulk"] => {
             Some("jira_create_issue")
         }
@@ -70,7 +71,8 @@ fn own_tools(route: &[&str]) -> Option<&'static str> {
         | ["rest", "servicedeskapi", "request", _, "comment", ..] => {
             Some("jira_add_comment, jira_edit_comment or jira_delete_comment")
         }
-        ["rest", "api", _, "issueLink"] => Some("jira_link_issues"),
+        ["rest", "servicedeskapi", "request", _, "attachment"] => Some("jira_attach_file"),
+        ["rest", "api", _, "issuelink"] => Some("jira_link_issues"),
         _ => None,
     }
 }

@@ -4,23 +4,10 @@
 //! which a secret would no longer be recognised.
 
 use countersign_gate::Failure;
-use countersign_markup::{self as markup, Format};
-use schemars::JsonSchema;
-use serde::Deserialize;
 use serde_json::Value;
 
 use super::Jira;
-use crate::atlassian::text::{
-    markdown, rewritten, unconvertible, with_placeholders, with_stand_ins,
-};
-
-#[derive(Clone, Copy, Default, PartialEq, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub(super) enum Syntax {
-    #[default]
-    Markdown,
-    Wiki,
-}
+use crate::atlassian::text::{Syntax, markdown, rewritten, unconvertible};
 
 impl Jira {
     /// What the model and the card show of a stored text.
@@ -39,16 +26,10 @@ impl Jira {
         original: &Value,
     ) -> Result<Value, Failure> {
         let (redactor, is_cloud) = (&self.site.redactor, self.site.is_cloud());
-        let edited = match syntax {
-            Syntax::Markdown => edited.to_owned(),
-            Syntax::Wiki if is_cloud => {
-                let markdown = markup::read(Format::Wiki, &with_stand_ins(edited));
-                with_placeholders(&markdown.map_err(unconvertible)?).into_owned()
-            }
-            Syntax::Wiki => {
-                return Ok(redactor.restore(edited, original.as_str().unwrap_or_default())?.into());
-            }
-        };
+        if syntax == Syntax::Wiki && !is_cloud {
+            return Ok(redactor.restore(edited, original.as_str().unwrap_or_default())?.into());
+        }
+        let edited = syntax.to_markdown(edited)?;
         let source = rewritten(self, redactor, &self.without_secrets(original), &edited).await?;
         if !is_cloud {
             return Ok(redactor.restore(&source, original.as_str().unwrap_or_default())?.into());

@@ -71,7 +71,8 @@ impl Endpoint {
         intent: Intent,
     ) -> Result<Answer, Failure> {
         let url = request.url(&self.base).map_err(Failure::Rejected)?;
-        let (mut patience, mut refused, mut attempts) = (MAX_WAITING, None, 0);
+        let mut patience = if request.waits { MAX_WAITING } else { Duration::ZERO };
+        let (mut refused, mut attempts) = (None, 0);
         loop {
             self.wait_out_pause(&mut patience).await?;
             let credential = self.auth.current(refused.as_ref()).await?;

@@ -21,10 +21,12 @@ pub struct Request {
     pub(super) allowed: &'static [u16],
     pub(super) max_bytes: usize,
     pub(super) follows_redirects: bool,
+    pub(super) waits: bool,
     /// A reference to resolve against the base, or why there is none.
     target: Result<String, String>,
     query: Vec<(String, String)>,
     headers: Vec<(String, String)>,
+    form_fields: Vec<(&'static str, &'static str)>,
     body: Body,
 }
 
@@ -48,9 +50,11 @@ impl Request {
             allowed: &[],
             max_bytes: DEFAULT_MAX_BYTES,
             follows_redirects: true,
+            waits: true,
             target: fill(template, values),
             query: Vec::new(),
             headers: Vec::new(),
+            form_fields: Vec::new(),
             body: Body::None,
         }
     }
@@ -128,6 +132,12 @@ impl Request {
         Self { body: Body::File { field, name, media_type, bytes: bytes.into() }, ..self }
     }
 
+    /// A text to go in the form, after the file.
+    pub fn form_field(mut self, name: &'static str, value: &'static str) -> Self {
+        self.form_fields.push((name, value));
+        self
+    }
+
     /// Statuses that come back as an answer, for the caller to judge, and not as a failure.
     pub fn allow(self, statuses: &'static [u16]) -> Self {
         Self { allowed: statuses, ..self }
@@ -136,6 +146,11 @@ impl Request {
     /// A read gets a redirect as its answer, as a write always does.
     pub fn without_redirects(self) -> Self {
         Self { follows_redirects: false, ..self }
+    }
+
+    /// A rate limit fails it at once. For a write whose check would not outlast the wait.
+    pub fn without_waiting(self) -> Self {
+        Self { waits: false, ..self }
     }
 
     /// The size of the largest answer to accept.
@@ -175,7 +190,11 @@ impl Request {
             }
             Body::File { field, name, media_type, bytes } => {
                 let part = Part::stream(bytes).file_name(name).mime_str(&media_type)?;
-                builder.multipart(Form::new().part(field, part))
+                let mut form = Form::new().part(field, part);
+                for &(name, value) in &self.form_fields {
+                    form = form.text(name, value);
+                }
+                builder.multipart(form)
             }
         })
     }

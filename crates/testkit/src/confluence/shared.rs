@@ -131,8 +131,12 @@ impl FakeConfluence {
     }
 
     fn attach(&mut self, request: &Received, page: &str) -> Handled {
-        if request.header("x-atlassian-token") != Some("nocheck") {
+        // The descriptions say `nocheck`, which users report that Data Center refuses.
+        if request.header("x-atlassian-token") != Some("no-check") {
             return Err(refuse(403, "XSRF check failed"));
+        }
+        if request.files.iter().all(|part| part.field != "minorEdit") {
+            return Err(refuse(400, "minorEdit is required"));
         }
         let (space, file) = (self.find(page)?.space, &request.files[0]);
         let content = Content::page(space, None, &file.name, str::from_utf8(&file.bytes).unwrap());

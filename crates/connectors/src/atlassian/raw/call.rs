@@ -45,9 +45,8 @@ fn check(site: &Site, route: &[&str]) -> Result<(), Failure> {
         let roots = roots.join(" or /");
         return Err(Failure::Forbidden(format!("`path` must start with /{roots}.")));
     }
-    for segment in route {
-        let stem = segment.split('.').next().unwrap_or_default();
-        if GUARDED_SEGMENTS.iter().any(|guarded| guarded.eq_ignore_ascii_case(stem)) {
+    for stem in stems(route) {
+        if GUARDED_SEGMENTS.contains(&stem.as_str()) {
             return Err(Failure::Forbidden(format!(
                 "Endpoints under `{stem}` can hold secrets, so raw calls do not reach them. \
                      A person can use {} itself.",
@@ -56,4 +55,9 @@ fn check(site: &Site, route: &[&str]) -> Result<(), Failure> {
         }
     }
     Ok(())
+}
+
+/// What to refuse a path by. A server may ignore case, and an ending such as `.json`.
+pub(crate) fn stems(segments: &[&str]) -> Vec<String> {
+    segments.iter().map(|it| it.split('.').next().unwrap_or_default().to_lowercase()).collect()
 }

@@ -1,5 +1,6 @@
 //! Any other endpoint: a read for a GET, and a change for anything else.
 
+mod answer;
 mod call;
 
 use std::marker::PhantomData;
@@ -12,7 +13,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+use self::answer::shown;
 use self::call::call;
+pub(crate) use self::call::stems;
 use super::Site;
 use crate::raw::{self, json_body};
 pub(crate) use crate::raw::{Call, Verb};
@@ -55,7 +58,7 @@ impl<C: Raw> Read for RawRead<C> {
             return Err(answer.web_page());
         }
         let note = "\n[The answer was cut here. Ask for less, with the endpoint's own parameters.]";
-        Ok(raw::shown(&site.redactor, &answer).cut(MAX_READ_BYTES, note).into())
+        Ok(shown(site, answer).cut(MAX_READ_BYTES, note).into())
     }
 }
 
@@ -120,7 +123,7 @@ impl<C: Raw> Plan for RawPlan<C> {
         source.admit(&self.call).await?;
         let site = source.site();
         let answer = permit.into_writer().send(self.call.request(site.api.base())).await?;
-        Ok(raw::receipt(&self.call, &self.system, raw::shown(&site.redactor, &answer)))
+        Ok(raw::receipt(&self.call, &self.system, shown(site, answer)))
     }
 
     async fn look(&self, _: &C) -> Result<Option<Receipt>, Failure> {

@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::pinned::Subject;
-use super::{added_text, same_text, stale};
+use super::{added_text, same_text};
+use crate::atlassian::plans::stale;
 use crate::atlassian::read_back;
 use crate::bitbucket::forge::{Comment, Id, Line, NewComment, Place, Repo};
 use crate::bitbucket::{Bitbucket, diff};

@@ -6,7 +6,7 @@ mod pinned;
 mod refs;
 mod review;
 
-use countersign_gate::{Diff, Failure, Row};
+use countersign_gate::{Diff, Row};
 
 pub(super) use self::comments::{AddComment, DeleteComment};
 pub(super) use self::decline::Decline;
@@ -25,24 +25,12 @@ fn changed(title: String, fields: &[Field]) -> Diff {
     Diff::Fields { title, names, values: Row { before, after } }
 }
 
-/// The fields of a thing that is created, or else deleted.
-fn whole(title: String, is_created: bool, fields: &[(&str, &str)]) -> Diff {
-    let fields = fields.iter().filter(|(_, text)| !text.is_empty());
-    let (names, values) = fields.map(|(name, text)| ((*name).to_owned(), value(text))).unzip();
-    let (before, after) = if is_created { (None, Some(values)) } else { (Some(values), None) };
-    Diff::Fields { title, names, values: Row { before, after } }
-}
-
 fn added_text(title: impl Into<String>, text: &str) -> Diff {
     Diff::Text { title: title.into(), before: None, after: Some(text.into()) }
 }
 
 fn value(text: &str) -> Option<String> {
     (!text.is_empty()).then(|| text.into())
-}
-
-fn stale(what: impl std::fmt::Display) -> Failure {
-    Failure::Stale(format!("{what} since this was planned. Nothing was written."))
 }
 
 /// Servers trim text, and change its line ends.

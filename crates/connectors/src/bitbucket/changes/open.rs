@@ -5,7 +5,8 @@ use serde_json::json;
 
 use super::decline::{Decline, Transition};
 use super::pinned::Subject;
-use super::{added_text, same_text, stale, whole};
+use super::{added_text, same_text, value};
+use crate::atlassian::plans::{Fate, stale, whole};
 use crate::atlassian::read_back;
 use crate::bitbucket::Bitbucket;
 use crate::bitbucket::forge::{NewPullRequest, PullRequest, RefKind, Repo};
@@ -103,14 +104,14 @@ impl Plan for Opening {
         let Self { repo, head, new } = self;
         let NewPullRequest { title, description, from, to, reviewers } = new;
         let reviewers: Vec<_> = reviewers.iter().map(|person| person.name.as_str()).collect();
-        let fields: [(_, &str); 5] = [
-            ("Title", title),
-            ("From", from),
-            ("Into", to),
-            ("Head commit", head),
-            ("Reviewers", &reviewers.join(", ")),
+        let fields = vec![
+            ("Title", value(title)),
+            ("From", value(from)),
+            ("Into", value(to)),
+            ("Head commit", value(head)),
+            ("Reviewers", value(&reviewers.join(", "))),
         ];
-        let card = whole(format!("Pull request in {repo}"), true, &fields);
+        let card = whole(format!("Pull request in {repo}"), fields, Fate::Comes);
         let description = (!description.is_empty()).then(|| added_text("Description", description));
         Description {
             summary: format!("Open a pull request from {from} to {to} in {repo}"),

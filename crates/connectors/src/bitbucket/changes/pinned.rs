@@ -5,7 +5,8 @@ use std::fmt;
 use countersign_gate::{Diff, Failure};
 use serde::{Deserialize, Serialize};
 
-use super::{Field, changed, stale};
+use super::{Field, changed};
+use crate::atlassian::plans::stale;
 use crate::bitbucket::Bitbucket;
 use crate::bitbucket::forge::{Id, PullRequest, RefKind, Repo, State, short};
 

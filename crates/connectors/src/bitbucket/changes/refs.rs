@@ -4,7 +4,8 @@ use countersign_gate::{Change, Description, Failure, Inverse, Permit, Plan, Rece
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{stale, whole};
+use super::value;
+use crate::atlassian::plans::{Fate, stale, whole};
 use crate::atlassian::read_back;
 use crate::bitbucket::Bitbucket;
 use crate::bitbucket::forge::{Id, Ref, RefKind, Repo, short};
@@ -174,8 +175,12 @@ impl Plan for RefChange {
 
     fn describe(&self) -> Description {
         let Self { repo, target, creates, pull_requests } = self;
-        let message = target.message.as_deref().unwrap_or_default();
-        let fields = [("Name", &*target.name), ("Commit", &target.commit), ("Message", message)];
+        let fields = vec![
+            ("Name", value(&target.name)),
+            ("Commit", value(&target.commit)),
+            ("Message", target.message.as_deref().and_then(value)),
+        ];
+        let fate = if *creates { Fate::Comes } else { Fate::Goes };
         let closed = pull_requests.iter().map(|id| {
             format!("#{id} is open from this branch, and may be declined. Undo does not reopen it.")
         });
@@ -186,7 +191,7 @@ impl Plan for RefChange {
         });
         Description {
             summary: self.sentence("Create", "Delete"),
-            preview: vec![whole(format!("A {} of {repo}", target.kind.name()), *creates, &fields)],
+            preview: vec![whole(format!("A {} of {repo}", target.kind.name()), fields, fate)],
             warnings: closed.chain(remade).collect(),
             undoable: true,
             targets: vec![format!("{} {}", repo.to_string().to_lowercase(), self.thing())],

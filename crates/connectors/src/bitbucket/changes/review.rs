@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::pinned::Pinned;
-use super::stale;
+use crate::atlassian::plans::stale;
 use crate::atlassian::read_back;
 use crate::bitbucket::Bitbucket;
 use crate::bitbucket::forge::{Id, Person, PullRequest, Repo, State, Verdict, short};

@@ -176,7 +176,7 @@ impl Forge for Cloud {
     fn review(&self, repo: &Repo, pull: &PullRequest, _: &Person, is: Option<Verdict>) -> Request {
         let (template, id) = (path!("/pullrequests/{}/{}"), pull.id.to_string());
         match is {
-            Some(Verdict::Approved) => repo.post(template, &[&id, "approve"]),
+            Some(Verdict::Approved) => repo.post(template, &[&id, "approve"]).without_waiting(),
             Some(Verdict::ChangesRequested) => repo.post(template, &[&id, "request-changes"]),
             None => repo.delete(template, &[&id, "request-changes"]),
         }
@@ -200,7 +200,8 @@ impl Forge for Cloud {
             body["message"] = json!(message);
         }
         let request = repo.post(path!("/pullrequests/{}/merge"), &[&pull.id.to_string()]);
-        Call::new(request.json(&body), |answer| {
+        // Cloud cannot be told which head to merge, so this must follow its check at once.
+        Call::new(request.json(&body).without_waiting(), |answer| {
             let task = answer.header("location").filter(|_| answer.status == 202);
             Ok(task.map_or(Merging::Over, |link| merge_task(link.to_owned())))
         })

@@ -112,8 +112,9 @@ impl Plan for Attaching {
         let request = match (&self.action, self.namesake(confluence, &page).await?) {
             (Action::Add, None) => {
                 Request::post("rest/api/content/{}/child/attachment", &[&self.page.id])
-                    .header("x-atlassian-token", "nocheck")
+                    .header("x-atlassian-token", "no-check")
                     .file("file", &self.file)
+                    .form_field("minorEdit", "false")
             }
             (Action::Remove { id }, Some(file)) if file.id == *id && file.version.number == 1 => {
                 let is_cloud = confluence.site.is_cloud();

@@ -8,6 +8,7 @@ use super::comment_edit::{DeleteComment, Revising};
 use super::{comment_text, receipt, text_diff, unless};
 use crate::atlassian::plans::kept;
 use crate::atlassian::read_back;
+use crate::atlassian::text::Syntax;
 use crate::confluence::Confluence;
 use crate::confluence::comments::{CommentId, Place};
 use crate::confluence::content::{Content, Heading, Id};
@@ -21,6 +22,9 @@ pub(in crate::confluence) struct AddComment {
     body: String,
     /// A comment's id.
     reply_to: Option<Id>,
+    #[serde(default)]
+    #[schemars(with = "Syntax")]
+    format: Option<Syntax>,
 }
 
 impl Change for AddComment {
@@ -41,7 +45,7 @@ impl Change for AddComment {
         }
         let earlier = confluence.comments_under(&page, parent.as_ref()).await?;
         Ok(Commenting {
-            text: comment_text(confluence, &self.body, "").await?,
+            text: comment_text(confluence, &self.body, self.format, "").await?,
             earlier: earlier.into_iter().map(|comment| comment.content.id).collect(),
             page: page.heading,
             parent,

@@ -7,6 +7,7 @@ use serde_json::json;
 use super::{comment_text, receipt, send_versioned, text_diff, unless};
 use crate::atlassian::plans::{kept, stale};
 use crate::atlassian::read_back;
+use crate::atlassian::text::Syntax;
 use crate::confluence::Confluence;
 use crate::confluence::comments::{Comment, CommentId};
 use crate::confluence::content::{Heading, Id};
@@ -19,6 +20,9 @@ use crate::confluence::text::Text;
 pub(in crate::confluence) struct EditComment {
     comment_id: Id,
     body: String,
+    #[serde(default)]
+    #[schemars(with = "Syntax")]
+    format: Option<Syntax>,
 }
 
 impl Change for EditComment {
@@ -29,7 +33,7 @@ impl Change for EditComment {
     async fn plan(self, confluence: &Confluence) -> Result<Revising, Failure> {
         let (comment, page) = confluence.comment(&self.comment_id).await?;
         let before = comment.content.text()?;
-        let after = comment_text(confluence, &self.body, before).await?;
+        let after = comment_text(confluence, &self.body, self.format, before).await?;
         if after.storage == before {
             return Err(Failure::Rejected("This would leave the comment as it is.".into()));
         }

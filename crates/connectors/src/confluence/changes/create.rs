@@ -8,6 +8,7 @@ use super::trash::{DeletePage, Trashing};
 use super::{checked_title, receipt, text_diff, unless};
 use crate::atlassian::plans::{Fate, kept, stale, whole};
 use crate::atlassian::read_back;
+use crate::atlassian::text::Syntax;
 use crate::confluence::Confluence;
 use crate::confluence::content::{Content, Heading, Id};
 use crate::confluence::spaces::SpaceKey;
@@ -24,6 +25,9 @@ pub(in crate::confluence) struct CreatePage {
     body: String,
     /// A page's id. Default: the home page.
     parent: Option<Id>,
+    #[serde(default)]
+    #[schemars(with = "Syntax")]
+    format: Option<Syntax>,
 }
 
 impl Change for CreatePage {
@@ -49,7 +53,7 @@ impl Change for CreatePage {
             space: space.key,
             parent,
             title: checked_title(confluence, &self.title, "")?,
-            text: confluence.stored(&self.body, "").await?,
+            text: confluence.stored(&self.body, self.format, "").await?,
         };
         match plan.namesake(confluence).await? {
             Some(id) => Err(Failure::Rejected(format!(

@@ -5,10 +5,14 @@ use serde::{Deserialize, Serialize};
 use super::{checked_title, field_diff, receipt, send_versioned, target, text_diff, unless};
 use crate::atlassian::plans::kept;
 use crate::atlassian::read_back;
+use crate::atlassian::text::Syntax;
 use crate::confluence::Confluence;
 use crate::confluence::content::{Heading, Id};
 use crate::confluence::pages::Page;
 use crate::confluence::text::Text;
+
+const DRAFT_WARNING: &str = "If someone has unpublished edits to this page, saving may overwrite them. Undo does not \
+     bring them back.";
 
 /// Replace one passage of a page's Markdown. The rest stays exactly as it is. Keep `{{...}}`
 /// placeholders as shown.
@@ -30,7 +34,7 @@ impl Change for EditPage {
         let page = confluence.page(&self.id).await?;
         let before = confluence.text(page.content.text()?).await;
         let after = confluence.with_replaced(&before, &self.old, &self.new).await?;
-        Editing::new(page.heading.title.clone(), &page, before, after)
+        Editing::new(confluence, page.heading.title.clone(), &page, before, after)
     }
 }
 
@@ -43,6 +47,9 @@ pub(in crate::confluence) struct UpdatePage {
     body: Option<String>,
     /// The version that you read.
     version: Option<u32>,
+    #[serde(default)]
+    #[schemars(with = "Syntax")]
+    format: Option<Syntax>,
 }
 
 impl Change for UpdatePage {
@@ -64,10 +71,10 @@ impl Change for UpdatePage {
         };
         let before = confluence.text(page.content.text()?).await;
         let after = match &self.body {
-            Some(body) => confluence.stored(body, &before.storage).await?,
+            Some(body) => confluence.stored(body, self.format, &before.storage).await?,
             None => before.clone(),
         };
-        Editing::new(title, &page, before, after)
+        Editing::new(confluence, title, &page, before, after)
     }
 }
 
@@ -78,14 +85,29 @@ pub(in crate::confluence) struct Editing {
     new_title: String,
     before: Text,
     after: Text,
+    /// Cloud merges a saved text into the shared draft, or overwrites it.
+    reaches_draft: bool,
 }
 
 impl Editing {
-    fn new(new_title: String, page: &Page, before: Text, after: Text) -> Result<Self, Failure> {
+    fn new(
+        confluence: &Confluence,
+        new_title: String,
+        page: &Page,
+        before: Text,
+        after: Text,
+    ) -> Result<Self, Failure> {
         if new_title == page.heading.title && before.storage == after.storage {
             return Err(Failure::Rejected("This would leave the page as it is.".into()));
         }
-        Ok(Self { page: page.heading.clone(), version: page.version(), new_title, before, after })
+        Ok(Self {
+            page: page.heading.clone(),
+            version: page.version(),
+            new_title,
+            before,
+            after,
+            reaches_draft: confluence.site.is_cloud(),
+        })
     }
 
     fn renamed(&self) -> Heading {
@@ -122,7 +144,7 @@ impl Plan for Editing {
         Description {
             summary,
             preview: title.into_iter().chain(text).collect(),
-            warnings: Vec::new(),
+            warnings: Vec::from_iter(self.reaches_draft.then(|| DRAFT_WARNING.into())),
             undoable: true,
             targets: target(page, "version"),
         }
@@ -150,6 +172,7 @@ impl Plan for Editing {
             new_title: self.page.title.clone(),
             before: self.after.clone(),
             after: self.before.clone(),
+            reaches_draft: self.reaches_draft,
         })
     }
 }

@@ -22,6 +22,7 @@ pub(super) use self::trash::DeletePage;
 use super::Confluence;
 use super::content::{Content, Heading};
 use super::text::Text;
+use crate::atlassian::text::Syntax;
 
 /// Sends an update that names its version, and gives the version that it made.
 async fn send_versioned(writer: &Writer, request: Request) -> Result<u32, Failure> {
@@ -63,9 +64,14 @@ fn checked_title(confluence: &Confluence, title: &str, before: &str) -> Result<S
     Ok(confluence.site.redactor.restore(title.trim(), before)?)
 }
 
-async fn comment_text(confluence: &Confluence, body: &str, before: &str) -> Result<Text, Failure> {
+async fn comment_text(
+    confluence: &Confluence,
+    body: &str,
+    format: Option<Syntax>,
+    before: &str,
+) -> Result<Text, Failure> {
     if body.trim().is_empty() {
         return Err(Failure::Rejected("`body` is empty. A comment needs some text.".into()));
     }
-    confluence.stored(body, before).await
+    confluence.stored(body, format, before).await
 }

@@ -7,11 +7,11 @@ use serde_json::json;
 use super::delete::{DeleteIssue, Deletion};
 use crate::atlassian::plans::kept;
 use crate::atlassian::read_back;
+use crate::atlassian::text::Syntax;
 use crate::jira::Jira;
 use crate::jira::fields::{self, Form, Given, Setting};
 use crate::jira::issue::{Issue, Named, ordinal};
 use crate::jira::scope::{IssueKey, ProjectKey};
-use crate::jira::text::Syntax;
 
 /// Create an issue of any type that the project has, e.g. Epic, Story, Bug or Sub-task.
 #[derive(Deserialize, JsonSchema)]

@@ -6,12 +6,12 @@ use serde_json::Value;
 
 use crate::atlassian::plans::stale;
 use crate::atlassian::read_back;
+use crate::atlassian::text::Syntax;
 use crate::jira::Jira;
 use crate::jira::fields::{self, Form, Given, Screen, Setting, Side, essence};
 use crate::jira::issue::{Heading, Issue};
 use crate::jira::projects::IssueType;
 use crate::jira::scope::IssueKey;
-use crate::jira::text::Syntax;
 
 /// Set an issue's fields by name: Summary, Description (the whole Markdown), Priority, Assignee (a
 /// name or "me"), Labels, Fix versions, Components, Due date, Parent, Original estimate, Remaining

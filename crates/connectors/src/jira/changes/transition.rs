@@ -8,11 +8,11 @@ use super::edit::ensure_untouched;
 use crate::atlassian::choice::{Choice, choose, folded};
 use crate::atlassian::plans::{kept, stale};
 use crate::atlassian::read_back;
+use crate::atlassian::text::Syntax;
 use crate::jira::Jira;
 use crate::jira::fields::{self, Form, Given, Screen, Setting, Side, plain};
 use crate::jira::issue::{Heading, Issue, Named};
 use crate::jira::scope::IssueKey;
-use crate::jira::text::Syntax;
 
 /// Move an issue through its workflow.
 #[derive(Deserialize, JsonSchema)]

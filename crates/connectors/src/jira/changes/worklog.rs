@@ -7,12 +7,12 @@ use serde_json::{Value, json};
 
 use crate::atlassian::plans::{Fate, kept, stale, whole};
 use crate::atlassian::read_back;
+use crate::atlassian::text::Syntax;
 use crate::jira::Jira;
 use crate::jira::client::Page;
 use crate::jira::fields::{Side, duration, plain};
 use crate::jira::issue::{Heading, Issue, TIMESTAMP, Worklog, moment, ordinal, short_time};
 use crate::jira::scope::IssueKey;
-use crate::jira::text::Syntax;
 
 const ALL_LOGS: &str = "rest/api/{}/issue/{}/worklog";
 const ONE_LOG: &str = "rest/api/{}/issue/{}/worklog/{}";

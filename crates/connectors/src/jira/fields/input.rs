@@ -7,10 +7,10 @@ use serde_json::{Map, Value, json};
 use super::value::{ESTIMATES, is_empty};
 use super::{Field, Kind, Schema, Setting, Side, essence, plain};
 use crate::atlassian::choice::{Choice, choose, folded};
+use crate::atlassian::text::Syntax;
 use crate::jira::Jira;
 use crate::jira::issue::{Issue, TIMESTAMP, short_time};
 use crate::jira::scope::IssueKey;
-use crate::jira::text::Syntax;
 
 /// Values by the names of their fields.
 pub(in crate::jira) type Given = Map<String, Value>;

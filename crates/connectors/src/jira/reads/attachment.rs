@@ -1,15 +1,14 @@
 use countersign_documents::Text;
 use countersign_gate::{Failure, Read};
 use countersign_net::Request;
-use countersign_redact::placeholders;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::PAGE_BYTES;
 use crate::atlassian::choice::{Choice, choose};
 use crate::jira::Jira;
 use crate::jira::issue::Attachment;
 use crate::jira::scope::IssueKey;
+use crate::paging::Page;
 
 const MAX_BYTES: usize = 20_000_000;
 
@@ -20,6 +19,7 @@ pub(in crate::jira) struct ReadAttachment {
     key: IssueKey,
     name: String,
     offset: Option<usize>,
+    column: Option<usize>,
 }
 
 impl Choice for Attachment {
@@ -56,19 +56,7 @@ impl Read for ReadAttachment {
             return Err(answer.web_page());
         }
         let text = Text::decode(&answer.body).map_err(|cause| cannot(cause.to_string()))?;
-        Ok(page(&jira.site.redactor.redact(text.as_str()), self.offset.unwrap_or_default()))
+        let page = Page { offset: self.offset, limit: None, column: self.column };
+        page.of(&jira.site.redactor.redact(text.as_str()))
     }
-}
-
-fn page(text: &str, offset: usize) -> String {
-    let start = text.floor_char_boundary(offset);
-    let rest = &text[start..];
-    if rest.len() <= PAGE_BYTES {
-        return rest.to_owned();
-    }
-    let end = rest.floor_char_boundary(PAGE_BYTES);
-    let straddling = placeholders(rest).find(|placeholder| placeholder.end > end);
-    let end = straddling.map_or(end, |placeholder| placeholder.start.min(end));
-    let (next, total) = (start + end, text.len());
-    format!("{}\n[{next} of {total} bytes. Continue with offset {next}.]", &rest[..end])
 }

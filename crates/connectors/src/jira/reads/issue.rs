@@ -2,7 +2,6 @@ use countersign_gate::{Failure, Read};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::PAGE_BYTES;
 use crate::jira::Jira;
 use crate::jira::client::Page;
 use crate::jira::comments::Comment;
@@ -10,6 +9,9 @@ use crate::jira::fields::{Kind, Schema};
 use crate::jira::issue::{Attachment, Issue, Link, Related, Worklog, short_time};
 use crate::jira::people::author_name;
 use crate::jira::scope::IssueKey;
+
+/// No further comment starts past this.
+const PAGE_BYTES: usize = 50_000;
 
 /// Jira's own fields, in the order in which they are shown. The rest of them count or repeat these.
 const SYSTEM_FIELDS: [(&str, &str); 18] = [

@@ -1,13 +1,13 @@
 use countersign_gate::{Outcome, Proposal};
 use countersign_testkit::bitbucket::{Anchor, Edition, State, hash};
-use countersign_testkit::fake::Fault;
+use countersign_testkit::fake::{Fault, Reply};
 use serde_json::json;
 
 use super::{EDITIONS, Site, rejected};
 
 async fn assert_stale(site: &Site, proposal: &Proposal, what: &str) {
     let writes = site.fake.writes().len();
-    let reason = format!("{what} since this was planned. Nothing was written.");
+    let reason = format!("{what} since this was planned.");
     assert_eq!(site.source.apply(proposal).await, Outcome::Stale(reason));
     assert_eq!(site.fake.writes().len(), writes);
 }
@@ -206,7 +206,19 @@ async fn a_pull_request_is_not_opened_twice_or_for_an_unclear_reviewer() {
             rejected("#1 is already open from fix/retry to main.")
         );
         assert_eq!(open("docs", "Zed").await, rejected("Nobody in Bitbucket is called \"Zed\"."));
+        assert_eq!(open("docs", "Ali").await, rejected("Nobody in Bitbucket is called \"Ali\"."));
         let unclear = open("docs", "Lee").await.unwrap().to_string();
         assert!(unclear.starts_with("\"Lee\" fits 2 people. Choose from: Bob Lee ("), "{unclear}");
+    }
+}
+
+#[tokio::test]
+async fn on_cloud_a_pinned_write_does_not_wait_out_a_rate_limit() {
+    for tool in ["merge_pull_request", "approve_pull_request"] {
+        let site = Site::new(Edition::Cloud).await;
+        let proposal = site.plan(tool, json!({ "id": 1 })).await.unwrap();
+        site.fake.fail_next_write(Fault::Reply(Reply::empty(429).header("retry-after", 5)));
+        let reason = "Bitbucket is limiting requests. Try again in 5 seconds.";
+        assert_eq!(site.source.apply(&proposal).await, Outcome::Failed(reason.into()));
     }
 }

@@ -1,6 +1,7 @@
 use countersign_connectors::Bitbucket;
 use countersign_gate::{Effect, Failure, Kind};
 use countersign_testkit::bitbucket::{Edition, specimen};
+use countersign_testkit::fake::{Fault, Reply};
 use serde_json::json;
 
 use super::{EDITIONS, Site};
@@ -74,6 +75,7 @@ async fn raw_calls_do_not_review_merge_or_fetch_code_unredacted() {
         "POST ~/pullrequests/1/Approve/",
         "POST ~/pullrequests/1/request-changes",
         "POST ~/src?parents=c2,c3",
+        "GET /2.0/workspaces/acme/search/code?search_query=password",
     ];
     let data_center = [
         "POST ~/pull-requests/1/merge.json?version=0",
@@ -83,6 +85,7 @@ async fn raw_calls_do_not_review_merge_or_fetch_code_unredacted() {
         "PUT ~/pull-requests/1/review",
         "POST /rest/api/latest/users/bob/repos/app/pull-requests/1/merge",
         "GET ~/browse/key",
+        "GET ~/pull-requests/1/activities",
         "GET ~/pull-requests/1/diff/key",
         "GET ~/archive?format=tar",
     ];
@@ -122,4 +125,14 @@ async fn raw_calls_stay_inside_the_scope() {
         }
         assert!(site.read("api_get", json!({ "path": repository })).await.unwrap().contains("app"));
     }
+}
+
+#[tokio::test]
+async fn a_raw_answer_leaves_out_the_html_that_would_disguise_a_secret() {
+    let site = Site::new(Edition::Cloud).await;
+    let links = json!({ "html": { "href": "https://example.com" } });
+    let answer = json!({ "html": "<b>Password:</b> Tr0ub4dor-9x", "links": links });
+    site.fake.fail_next_read(Fault::Reply(Reply::json(200, answer)));
+    let text = site.read("api_get", json!({ "path": CLOUD })).await;
+    assert_eq!(text, Ok(json!({ "links": links }).to_string()));
 }

@@ -121,3 +121,30 @@ async fn a_change_whose_answer_was_lost_is_found_and_can_be_undone() {
         assert_eq!(wiki.fake.writes().len(), 2 * changes.len());
     }
 }
+
+#[tokio::test]
+async fn a_card_on_cloud_warns_of_unpublished_edits() {
+    let warning = "If someone has unpublished edits to this page, saving may overwrite them. Undo \
+                   does not bring them back.";
+    for (wiki, expected) in Wiki::both(&[]).await.into_iter().zip([vec![warning], vec![]]) {
+        let card = wiki.plan("edit_page", new_port()).await.unwrap().description;
+        assert_eq!(card.warnings, expected);
+    }
+}
+
+#[tokio::test]
+async fn wiki_markup_given_on_purpose_keeps_its_meaning() {
+    let writes = [
+        ("create_page", json!({ "space": "IT", "title": "Restart" })),
+        ("add_comment", json!({ "id": "101" })),
+    ];
+    for wiki in Wiki::both(&[]).await {
+        for (tool, mut arguments) in writes.clone() {
+            arguments["body"] = "# stop service".into();
+            arguments["format"] = "wiki".into();
+            wiki.change(tool, arguments).await;
+            let stored = wiki.newest().body.replace("<p>", "").replace("</p>", "");
+            assert_eq!(stored, "<ol><li>stop service</li></ol>", "{tool}");
+        }
+    }
+}

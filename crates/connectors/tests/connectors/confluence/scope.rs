@@ -98,12 +98,20 @@ async fn a_raw_call_reaches_a_page_in_scope() {
 #[tokio::test]
 async fn a_raw_call_is_no_way_around_the_preview_or_redaction() {
     for wiki in Wiki::both(&[]).await {
-        for path in ["/api/v2/pages/101", "/rest/api/content/101", "/api/v2/footer-comments/501"] {
+        for path in [
+            "/api/v2/pages/101",
+            "/rest/api/content/101",
+            "/rest/api/latest/content/101",
+            "/api/v2/footer-comments/501",
+        ] {
             let call = json!({ "method": "PUT", "path": path, "body": "{}" });
             assert!(is_forbidden(&wiki.plan("api_change", call).await), "{path}");
         }
-        for path in ["/api/v2/pages/101?body-format=view", "/rest/api/content?expand=body.storage"]
-        {
+        for path in [
+            "/api/v2/pages/101?body-format=view",
+            "/rest/api/content?expand=body.storage",
+            "/rest/api/latest/search.json?cql=text~password",
+        ] {
             assert!(is_forbidden(&wiki.read("api_get", json!({ "path": path })).await), "{path}");
         }
     }

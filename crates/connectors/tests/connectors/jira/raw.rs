@@ -1,6 +1,7 @@
 use countersign_gate::{Diff, Failure};
+use countersign_redact::placeholders;
 use countersign_testkit::fake::{Fault, Reply};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::{Site, scoped_to, sites};
 
@@ -76,7 +77,9 @@ async fn a_raw_call_stays_on_the_api_and_away_from_secrets_and_sign_in() {
 async fn a_raw_change_is_no_way_around_the_tools_that_check_audience_and_staleness() {
     for site in sites().await {
         assert_forbidden(&site, "POST", &api(&site, "issue/HELP-1/comment/")).await;
+        assert_forbidden(&site, "POST", &api(&site, "issue/HELP-1/comment.json")).await;
         assert_forbidden(&site, "POST", "/rest/servicedeskapi/request/HELP-1/comment").await;
+        assert_forbidden(&site, "POST", "/rest/servicedeskapi/request/HELP-1/attachment").await;
         assert_forbidden(&site, "PUT", "/rest/api/latest/issue/OPS-7").await;
         assert_forbidden(&site, "POST", &api(&site, "issue/OPS-7/transitions")).await;
     }
@@ -110,5 +113,31 @@ async fn a_raw_answer_hides_values_under_secret_names() {
             .read("jira_api_get", json!({ "path": api(&site, "project/OPS/properties/db") }))
             .await;
         assert!(text.starts_with(r#"{"key":"db_password","value":"[secret:"#), "{text}");
+    }
+}
+
+#[tokio::test]
+async fn markup_in_a_raw_answer_does_not_disguise_a_secret() {
+    let document = |content| {
+        let paragraph = json!({ "type": "paragraph", "content": content });
+        json!({ "type": "doc", "version": 1, "content": [paragraph] })
+    };
+    let name = json!({ "type": "text", "text": "Password:", "marks": [{ "type": "strong" }] });
+    let harmless = json!([document(json!([name])), "*Bold* and {{code}}"]);
+    let answer = json!({
+        "adf": document(json!([name, { "type": "text", "text": " Tr0ub4dor-9x" }])),
+        "wiki": "*Password:* Tr0ub4dor-9x",
+        "renderedBody": "<b>Password:</b> Tr0ub4dor-9x",
+        "harmless": harmless,
+    });
+    for site in sites().await {
+        site.fake.fail_next_read(Fault::Reply(Reply::json(200, answer.clone())));
+        let path = api(&site, "issue/OPS-7/comment");
+        let text = site.read("jira_api_get", json!({ "path": path })).await;
+        let hidden = format!("**Password:** {}", &text[placeholders(&text).next().unwrap()]);
+        assert_eq!(
+            text.parse::<Value>().unwrap(),
+            json!({ "adf": hidden, "wiki": hidden, "harmless": harmless })
+        );
     }
 }

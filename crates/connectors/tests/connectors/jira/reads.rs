@@ -185,13 +185,13 @@ async fn a_text_attachment_is_read_page_by_page_and_a_binary_one_is_refused() {
         let long = "é".repeat(30_000);
         site.fake.with(|jira| jira.attach("OPS-7", "long #1?.txt", long.as_bytes()));
         site.fake.with(|jira| jira.attach("OPS-7", "tool.exe", b"MZ\0\0\x01"));
-        let read = async |name: &str, offset: usize| {
-            let arguments = json!({ "key": "OPS-7", "name": name, "offset": offset });
+        let read = async |name: &str, column: usize| {
+            let arguments = json!({ "key": "OPS-7", "name": name, "column": column });
             site.source.read("jira_read_attachment", arguments).await
         };
-        let note = "\n[50000 of 60000 bytes. Continue with offset 50000.]";
+        let note = "\n[The line goes on. Continue with offset 1, column 25001.]";
         assert_eq!(read("long #1?.txt", 0).await.unwrap(), "é".repeat(25_000) + note);
-        assert_eq!(read("long #1?.txt", 50_000).await.unwrap(), "é".repeat(5000));
+        assert_eq!(read("long #1?.txt", 25_001).await.unwrap(), "é".repeat(5000));
         assert!(
             read("tool.exe", 0)
                 .await

@@ -8,12 +8,12 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use self::plan::{Action, CommentPlan, Words};
+use crate::atlassian::text::Syntax;
 use crate::jira::Jira;
 use crate::jira::comments::{Audience, Comment, Restriction};
 use crate::jira::issue::{Heading, ordinal};
 use crate::jira::people::author_name;
 use crate::jira::scope::IssueKey;
-use crate::jira::text::Syntax;
 
 /// Comment on an issue, in Markdown. Mention people as @[Full Name].
 #[derive(Deserialize, JsonSchema)]
