@@ -129,6 +129,7 @@ impl Accounts {
             if self.store.member(workspace, user).await?.is_none() {
                 let there = |token: &Token| token.workspace == Some(workspace);
                 transaction.revoke_tokens(actor, user, there).await?;
+                transaction.remove_logins_of(actor, workspace, user).await?;
                 self.agent.stop_runs_of(&mut transaction, actor, workspace, user).await?;
             }
             for invitation in self.store.invitations(workspace).await? {

@@ -9,6 +9,7 @@ mod settings;
 
 use std::sync::Arc;
 
+use countersign_gate::ThreadId;
 use countersign_store::{JobKind, Store, Worker};
 use countersign_tools::{Error, Result, Tools};
 use tokio::sync::Mutex;
@@ -36,10 +37,10 @@ impl Agent {
         Self { store, tools, live: live::Hub::default(), configuration: Arc::default() }
     }
 
-    /// Works on threads until `drain` is cancelled and each has answered or is parked.
-    pub async fn work(self, drain: CancellationToken) {
+    /// Works on every thread, or `only` on one, until `drain` is cancelled and each has answered or is parked.
+    pub async fn work(self, only: Option<ThreadId>, drain: CancellationToken) {
         let worker =
-            Worker { store: self.store.clone(), kind: JobKind::Run, at_once: RUNS_AT_ONCE };
+            Worker::new(&self.store, JobKind::Run, RUNS_AT_ONCE).only(only.map(|thread| thread.0));
         worker.run(drain, |lease| run::run(self.clone(), lease)).await;
     }
 }

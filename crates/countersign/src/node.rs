@@ -9,8 +9,8 @@ use anyhow::Result;
 use axum::serve::ListenerExt;
 use countersign_accounts::Accounts;
 use countersign_agent::Agent;
-use countersign_gate::Kind;
-use countersign_server::{App, Environment};
+use countersign_gate::{Kind, ThreadId};
+use countersign_server::{App, Environment, downloads_url};
 use countersign_store::Store;
 use countersign_tools::Tools;
 use tokio::net::TcpListener;
@@ -78,8 +78,8 @@ impl Workers {
 impl Node {
     pub fn new(parts: Parts) -> Self {
         let Parts { store, kinds, private_paths, sample_folder, url, environment } = parts;
-        let tools =
-            Tools::new(store.clone(), kinds, private_paths).with_sample_folder(sample_folder);
+        let tools = Tools::new(store.clone(), kinds, private_paths, &downloads_url(&url))
+            .with_sample_folder(sample_folder);
         let agent = Agent::new(tools.clone());
         let app = App {
             accounts: Accounts::new(tools.clone(), agent.clone()),
@@ -106,7 +106,12 @@ impl Node {
     }
 
     pub fn run_conversations(&mut self) {
-        self.runs = Some(Workers::start(|drain| self.app.agent.clone().work(drain)));
+        self.runs = Some(Workers::start(|drain| self.app.agent.clone().work(None, drain)));
+    }
+
+    /// For a command that stands in for the server: nobody would see what another run did.
+    pub fn run_only(&mut self, thread: ThreadId) {
+        self.runs = Some(Workers::start(|drain| self.app.agent.clone().work(Some(thread), drain)));
     }
 
     /// Waits until every run has answered or is parked.

@@ -6,9 +6,7 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
-    #[error(
-        "The disk that holds the store is full, so this was not saved. Free some space and try again."
-    )]
+    #[error("The disk that holds the store is full. Free some space on it.")]
     DiskFull,
     #[error("Cannot open the store: {0}. Check --data or --database.")]
     Open(sqlx::Error),

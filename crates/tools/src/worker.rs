@@ -1,7 +1,7 @@
 //! The job behind each open change: expire it, apply it, or find out what became of it.
 
 use countersign_gate::{self as gate, ChangeId, Effect, Outcome, Receipt, State};
-use countersign_store::{Actor, Change, JobKind, Lease, Step, Worker};
+use countersign_store::{Actor, Change, JobKind, Lease, Step, Transaction, Worker};
 use tokio_util::sync::CancellationToken;
 
 use crate::{Caller, Error, Result, Tools};
@@ -11,11 +11,15 @@ const WORKER_LOST: &str = "Countersign stopped while it was applying this change
     again. Check the target, and say what happened.";
 
 impl Tools {
-    /// Works on changes until `drain` is cancelled and none is under way.
+    /// Works on changes and downloads until `drain` is cancelled and none is under way.
     pub async fn work(self, drain: CancellationToken) {
-        let worker =
-            Worker { store: self.store.clone(), kind: JobKind::Change, at_once: APPLIED_AT_ONCE };
-        worker.run(drain, |lease| Job { tools: self.clone(), lease }.run()).await;
+        let worker = Worker::new(&self.store, JobKind::Change, APPLIED_AT_ONCE);
+        let changes = worker.run(drain.clone(), |lease| Job { tools: self.clone(), lease }.run());
+        tokio::join!(
+            changes,
+            self.follow_settings(drain.clone()),
+            self.delete_expired_downloads(drain)
+        );
     }
 }
 
@@ -79,19 +83,15 @@ impl Job {
         let source = connected.open(change.draft.credential).await?;
         let facts = tools.facts(&Caller::behind(&change.draft), connected, Effect::Change).await?;
         let signature = tools.given_signature(change).await?;
-        gate::execute(self, &facts, consent, signature, source, &proposal).await
+        gate::execute(self, &facts, consent, signature, &source, &proposal).await
     }
 
     async fn look(&self) -> Result<Option<Receipt>> {
         let change = self.change().await?;
         let proposal = self.tools.store.proposal(&change).await?;
         let catalog = self.tools.catalog().await?;
-        Ok(catalog
-            .source_of(&change.draft)?
-            .open(change.draft.credential)
-            .await?
-            .look(&proposal)
-            .await?)
+        let source = catalog.system_of(&change.draft)?.open(change.draft.credential).await?;
+        Ok(source.look(&proposal).await?)
     }
 
     /// Takes the steps in one transaction, and says whether the change's state allowed them.
@@ -99,14 +99,18 @@ impl Job {
         &self,
         steps: impl IntoIterator<Item = Step, IntoIter: Send> + Send,
     ) -> Result<bool> {
-        let mut transaction = self.tools.store.begin_audited().await?;
+        self.take_in(self.tools.store.begin_audited().await?, steps).await
+    }
+
+    async fn take_in(
+        &self,
+        mut transaction: Transaction,
+        steps: impl IntoIterator<Item = Step, IntoIter: Send> + Send,
+    ) -> Result<bool> {
         transaction.hold(self.lease).await?;
+        let id = ChangeId(self.lease.subject);
         for step in steps {
-            if transaction
-                .advance(Actor::SYSTEM, ChangeId(self.lease.subject), step)
-                .await?
-                .is_none()
-            {
+            if transaction.advance(Actor::SYSTEM, id, step).await?.is_none() {
                 return Ok(false);
             }
         }
@@ -119,7 +123,10 @@ impl gate::Ledger for Job {
     type Error = Error;
 
     async fn claim(&self) -> Result<bool> {
-        self.take([Step::Claim]).await
+        let transaction = self.tools.store.begin_audited().await?;
+        // A switch may have been thrown since the facts were read. From here on none can be.
+        self.tools.still_allowed(&self.change().await?).await?;
+        self.take_in(transaction, [Step::Claim]).await
     }
 
     async fn record(&self, outcome: Outcome) -> Result<()> {

@@ -3,15 +3,18 @@
 //! The run flushes before it proposes a change and before it parks. A crash can therefore lose only
 //! the last reads, which the next run repeats.
 
+use std::time::Duration;
+
 use countersign_gate::ThreadId;
 use countersign_store::{self as store, Event, Lease, Store};
 use tokio::sync::{mpsc, oneshot};
 use tokio_util::task::AbortOnDropHandle;
 
-use crate::{Error, Result};
+use crate::{Error, Live, Notice, Result};
 
 /// How far the run may be ahead of the disk.
 const BACKLOG: usize = 16;
+const RETRY_PAUSE: Duration = Duration::from_secs(1);
 
 enum Write {
     Event(Box<Event>),
@@ -24,9 +27,10 @@ pub(super) struct Journal {
 }
 
 impl Journal {
-    pub(super) fn start(store: Store, thread: ThreadId, lease: Lease) -> Self {
+    pub(super) fn start(store: Store, thread: ThreadId, lease: Lease, live: Live) -> Self {
         let (writes, queue) = mpsc::channel(BACKLOG);
-        let writer = AbortOnDropHandle::new(tokio::spawn(write_all(store, thread, lease, queue)));
+        let writer =
+            AbortOnDropHandle::new(tokio::spawn(write_all(store, thread, lease, live, queue)));
         Self { writes, writer }
     }
 
@@ -58,6 +62,7 @@ async fn write_all(
     store: Store,
     thread: ThreadId,
     lease: Lease,
+    live: Live,
     mut queue: mpsc::Receiver<Write>,
 ) -> store::Result<()> {
     let mut writes = Vec::new();
@@ -70,14 +75,40 @@ async fn write_all(
             }
         }
         if !events.is_empty() {
-            let mut transaction = store.begin().await?;
-            transaction.append(thread, &events).await?;
-            transaction.hold(lease).await?;
-            transaction.commit().await?;
+            save_patiently(&store, thread, lease, &events, &live).await?;
         }
         for flush in flushes {
             let _ = flush.send(());
         }
     }
+    Ok(())
+}
+
+async fn save_patiently(
+    store: &Store,
+    thread: ThreadId,
+    lease: Lease,
+    events: &[Event],
+    live: &Live,
+) -> store::Result<()> {
+    let save = async || {
+        let mut transaction = store.begin().await?;
+        transaction.append(thread, events).await?;
+        transaction.hold(lease).await?;
+        transaction.commit().await
+    };
+    let mut stalled = false;
+    loop {
+        match save().await {
+            // Giving up would lose a reply that has been paid for.
+            Err(error @ store::Error::DiskFull) => {
+                stalled = true;
+                live.send_modify(|live| live.notice = Some(Notice::Stalled(error.to_string())));
+                tokio::time::sleep(RETRY_PAUSE).await;
+            }
+            saved => break saved?,
+        }
+    }
+    live.send_if_modified(|live| stalled && live.notice.take().is_some());
     Ok(())
 }

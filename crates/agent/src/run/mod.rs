@@ -75,7 +75,7 @@ impl Run {
         let (thread, history) = inbox.history().await?;
         let mut run = Self {
             setup: Setup::load(&agent, &thread).await?,
-            journal: Journal::start(agent.store.clone(), id, lease),
+            journal: Journal::start(agent.store.clone(), id, lease, live.clone()),
             transcript: Transcript::default(),
             agent,
             lease,

@@ -19,7 +19,7 @@ pub(super) struct Setup {
     pub(super) tools: Vec<Tool>,
     pub(super) max_iterations: Option<u32>,
     pub(super) redactor: Redactor,
-    reads: Vec<&'static str>,
+    reads: Vec<String>,
 }
 
 impl Setup {
@@ -36,12 +36,14 @@ impl Setup {
             .collect();
         let sources = if sources.is_empty() { "none yet".to_owned() } else { sources.join(", ") };
         let date = agent.store.now().format("%A %F (UTC)").to_string();
-        let offered = catalog.offered(thread.workspace);
-        let reads = offered.iter().filter(|tool| tool.effect == Effect::Read).map(|tool| tool.name);
+        let mut offered = catalog.offered(thread.workspace).await;
+        offered.retain(|tool| !tool.yields_file);
+        let reads = offered.iter().filter(|tool| tool.effect == Effect::Read);
+        let reads = reads.map(|tool| tool.name.clone()).collect();
         Ok(Arc::new(Self {
             model,
             system: SYSTEM.replace("{date}", &date).replace("{sources}", &sources),
-            reads: reads.collect(),
+            reads,
             tools: offered.into_iter().map(for_model).collect(),
             max_iterations: agent.iterations_for(thread).await?,
             redactor: catalog.redactor.clone(),
@@ -50,10 +52,10 @@ impl Setup {
 
     /// An unknown tool counts as a change.
     pub(super) fn only_reads(&self, tool: &str) -> bool {
-        self.reads.contains(&tool)
+        self.reads.iter().any(|read| read == tool)
     }
 }
 
 fn for_model(Offered { name, description, schema, .. }: Offered) -> Tool {
-    Tool { name: name.to_owned(), description, schema }
+    Tool { name, description, schema }
 }

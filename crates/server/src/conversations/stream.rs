@@ -138,7 +138,7 @@ impl Follower {
             let notice = Transient::Notice { notice: self.notice.clone() };
             self.ready.push_back(StreamItem::Transient(notice));
         }
-        let Some(reply) = progress.reply else {
+        let Some(reply) = progress.reply.filter(|_| progress.in_order) else {
             return;
         };
         let sent = self.sent.filter(|(id, _)| *id == reply).map_or(0, |(_, bytes)| bytes);

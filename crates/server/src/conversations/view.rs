@@ -1,3 +1,4 @@
+use countersign_agent::Notice;
 use countersign_gate::{Mode, ThreadId};
 use countersign_store::{Event, RunState, Thread, Time};
 use schemars::JsonSchema;
@@ -25,7 +26,7 @@ pub struct Conversation {
     pub summary: ConversationSummary,
     /// The last answer.
     pub answer: Option<String>,
-    /// Why the last run failed, if it did.
+    /// Why the last run failed, or what holds this one up.
     pub error: Option<String>,
     /// Whether it waits at the iteration cap.
     pub capped: bool,
@@ -54,13 +55,17 @@ impl Conversation {
         let pause = app.store.pause(thread.id).await?;
         let mut grants = app.store.grants(thread.id).await?;
         grants.retain(|grant| grant.outside_sources == thread.outside_sources.len());
+        let stall = match &app.agent.live(thread.id).borrow().notice {
+            Some(Notice::Stalled(reason)) => Some(reason.clone()),
+            _ => None,
+        };
         Ok(Self {
             summary: (&thread).into(),
             answer: app.store.last_answer(thread.id).await?,
             capped: matches!(pause, Some(Event::Capped { .. })),
             error: match pause {
                 Some(Event::Failed { reason, .. }) => Some(reason.into()),
-                _ => None,
+                _ => stall,
             },
             grants: grants.into_iter().map(|grant| grant.source).collect(),
             outside_sources: thread.outside_sources.into_iter().collect(),

@@ -1,6 +1,8 @@
 //! Extractors whose failures are problem documents.
 
-use aide::OperationIo;
+use aide::generate::GenContext;
+use aide::openapi::Operation;
+use aide::{OperationInput, OperationIo};
 use axum::extract::{FromRequest, FromRequestParts, Request};
 use axum::http::StatusCode;
 use axum::http::request::Parts;
@@ -16,9 +18,14 @@ const MAX_JSON_BYTES: usize = 32_000_000;
 
 /// A JSON body. An empty one stands for `{}`, and the content type is not checked, so that
 /// `curl -d` works.
-#[derive(OperationIo)]
-#[aide(input_with = "axum::Json<T>", json_schema)]
 pub(crate) struct Body<T>(pub(crate) T);
+
+/// Derived, it would also describe axum's plain-text rejections, which it never sends.
+impl<T: JsonSchema> OperationInput for Body<T> {
+    fn operation_input(context: &mut GenContext, operation: &mut Operation) {
+        axum::Json::<T>::operation_input(context, operation);
+    }
+}
 
 impl<T: DeserializeOwned, S: Sync> FromRequest<S> for Body<T> {
     type Rejection = Problem;

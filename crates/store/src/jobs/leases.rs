@@ -16,6 +16,8 @@ pub enum JobKind {
     Run,
     /// Apply a change, expire it, or find out what became of it.
     Change,
+    /// Delete a file whose link has expired.
+    Download,
 }
 
 /// One process that uses the store.
@@ -32,7 +34,7 @@ impl NodeId {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Lease {
     kind: JobKind,
-    /// The id of the thread or change.
+    /// The id of the thread, change or attachment.
     pub subject: Uuid,
     id: Uuid,
 }
@@ -66,12 +68,18 @@ impl Lease {
 }
 
 impl Store {
-    /// Leases jobs that are due, and jobs whose lease has lapsed.
-    pub async fn claim_jobs(&self, kind: JobKind, limit: usize) -> Result<Vec<Lease>> {
+    /// Leases jobs that are due, and jobs whose lease has lapsed: any, or `only` the one of a subject.
+    pub async fn claim_jobs(
+        &self,
+        kind: JobKind,
+        only: Option<Uuid>,
+        limit: usize,
+    ) -> Result<Vec<Lease>> {
         let due: Vec<Uuid> = Entity::find()
             .select_only()
             .column(Column::SubjectId)
             .filter(Column::Kind.eq(kind.to_string()))
+            .filter(Condition::all().add_option(only.map(|id| Column::SubjectId.eq(id))))
             .filter(Column::RunAt.lte(self.now()))
             .order_by_asc(Column::RunAt)
             .limit(limit as u64)

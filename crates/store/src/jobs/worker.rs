@@ -5,6 +5,7 @@ use tokio::task::JoinSet;
 use tokio::time::{sleep, timeout};
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::AbortOnDropHandle;
+use uuid::Uuid;
 
 use super::leases::LEASE;
 use crate::{JobKind, Lease, Store, Topic};
@@ -15,12 +16,22 @@ const RENEWAL: Duration = Duration::from_secs(LEASE.num_seconds().unsigned_abs()
 
 /// Claims the jobs of one kind and works on them.
 pub struct Worker {
-    pub store: Store,
-    pub kind: JobKind,
-    pub at_once: usize,
+    store: Store,
+    kind: JobKind,
+    at_once: usize,
+    only: Option<Uuid>,
 }
 
 impl Worker {
+    pub fn new(store: &Store, kind: JobKind, at_once: usize) -> Self {
+        Self { store: store.clone(), kind, at_once, only: None }
+    }
+
+    /// Leaves the jobs of every other subject alone.
+    pub fn only(self, only: Option<Uuid>) -> Self {
+        Self { only, ..self }
+    }
+
     /// Runs until `drain` is cancelled and no job is due or under way. To stop sooner, drop it.
     ///
     /// `work` must finish its job. If it fails, the job is tried again when its lease lapses.
@@ -33,7 +44,7 @@ impl Worker {
         let mut working = JoinSet::new();
         loop {
             let draining = drain.is_cancelled();
-            match self.store.claim_jobs(self.kind, self.at_once - working.len()).await {
+            match self.store.claim_jobs(self.kind, self.only, self.at_once - working.len()).await {
                 Ok(leases) => {
                     for lease in leases {
                         working.spawn(with_renewal(self.store.clone(), lease, work(lease)));

@@ -165,10 +165,14 @@ impl Transaction {
         user: UserId,
         Membership { workspace, role, by_group }: Membership,
     ) -> Result<()> {
-        let kept = Ord::min(role, Role::Admin).to_string();
+        // Owning is not a membership, and leaves no higher one behind when it ends.
+        let kept = if role == Role::Owner { Role::Member } else { role }.to_string();
         let row = Model { workspace_id: workspace.0, user_id: user.0, role: kept, by_group };
         let mut replace = OnConflict::columns([Column::WorkspaceId, Column::UserId]);
-        replace.update_columns([Column::Role, Column::ByGroup]);
+        match role {
+            Role::Owner => replace.do_nothing(),
+            _ => replace.update_columns([Column::Role, Column::ByGroup]),
+        };
         let insert = Entity::insert(row.into_active_model()).on_conflict(replace);
         insert.exec_without_returning(&self.db).await?;
         self.signal(Topic::Access(user));

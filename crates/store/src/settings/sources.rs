@@ -14,8 +14,15 @@ use crate::{Actor, Result, Store, Topic, Transaction};
 pub struct SourceVersion(pub(crate) Uuid);
 
 impl SourceVersion {
-    pub fn generate() -> Self {
-        Self(Uuid::now_v7())
+    /// A new version. Half of it is random, and half says where the source points.
+    pub fn pointing_at(place: &Value) -> Self {
+        let mut bytes = Uuid::new_v4().into_bytes();
+        bytes[..8].copy_from_slice(&blake3::hash(place.to_string().as_bytes()).as_bytes()[..8]);
+        Self(Uuid::from_bytes(bytes))
+    }
+
+    pub fn points_like(self, other: Self) -> bool {
+        self.0.as_bytes()[..8] == other.0.as_bytes()[..8]
     }
 }
 

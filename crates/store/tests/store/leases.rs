@@ -18,7 +18,7 @@ async fn wake(store: &Store, thread: ThreadId) {
 }
 
 async fn claim(store: &Store, kind: JobKind) -> Option<Lease> {
-    store.claim_jobs(kind, 10).await.unwrap().pop()
+    store.claim_jobs(kind, None, 10).await.unwrap().pop()
 }
 
 async fn finish(store: &Store, lease: Lease) -> Result<bool> {

@@ -90,7 +90,7 @@ impl<'a> Follower<'a> {
                 note(format!("Asking the model again. {reason}"));
             }
             Transient::Notice { notice: Some(Notice::Stalled(reason)) } => {
-                return Ok(Some(Ending::Failed(reason)));
+                note(format!("The run is held up, and goes on by itself once it can. {reason}"));
             }
             Transient::Notice { notice: None } | Transient::Synced => {}
         }

@@ -79,7 +79,7 @@ impl Ask {
         client.following = Some(id);
         let path = format!("/conversations/{id}/messages");
         let Sent { after } = client.api.post(&path, &message).await?;
-        client.run_conversations();
+        client.run_conversation(id);
         let mut follower = Follower::new(client, id, self.json);
         let ending = follower.follow(after).await?;
         if self.json {

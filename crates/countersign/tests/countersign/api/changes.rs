@@ -111,6 +111,19 @@ async fn an_undo_never_overwrites_later_work() {
     assert_eq!(app.company.runbook(), "Rewritten");
 }
 
+#[tokio::test]
+async fn an_undo_never_goes_to_another_system() {
+    let app = TestApp::new().await;
+    let change = app.propose("file_delete", json!({ "path": "runbook.md" })).await;
+    change.approve().await;
+    for (folder, status) in [("", 409), ("notes", 200)] {
+        app.patch("/sources/notes", json!({ "settings": { "path": app.company.path(folder) } }))
+            .await
+            .ok();
+        assert_eq!(change.act("undo", json!({})).await.status, status);
+    }
+}
+
 fn minutes_to_decide(card: &Value) -> i64 {
     let time = |field: &str| card[field].as_str().unwrap().parse::<DateTime<Utc>>().unwrap();
     (time("expires_at") - time("created_at") + TimeDelta::seconds(30)).num_minutes()

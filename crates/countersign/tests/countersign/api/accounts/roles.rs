@@ -54,6 +54,15 @@ async fn an_owner_is_one_in_every_workspace_until_they_step_down() {
 }
 
 #[tokio::test]
+async fn having_been_an_owner_leaves_no_higher_role_behind() {
+    let app = TestApp::new().await;
+    let mia = app.user("mia", Role::Member).await;
+    app.put(&app.person("mia", "role").await, json!({ "role": "owner" })).await.ok();
+    app.join(app.new_workspace("sales").await, "mia", Role::Member).await;
+    assert_eq!(mia.get("/session").await.ok()["role"], "member");
+}
+
+#[tokio::test]
 async fn a_lost_role_cancels_what_it_had_approved() {
     let app = TestApp::without_workers([]).await;
     let approver = app.user("ava", Role::Approver).await;
