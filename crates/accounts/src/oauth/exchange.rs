@@ -18,7 +18,7 @@ const RACE: TimeDelta = TimeDelta::seconds(30);
 #[derive(Deserialize)]
 #[serde(tag = "grant_type", rename_all = "snake_case")]
 pub enum Exchange {
-    AuthorizationCode { code: String, code_verifier: String, redirect_uri: String },
+    AuthorizationCode { code: String, code_verifier: String, redirect_uri: Option<String> },
     RefreshToken { refresh_token: String },
 }
 
@@ -34,7 +34,9 @@ impl Exchange {
         match (self, &authorization.code) {
             (Self::AuthorizationCode { code_verifier, redirect_uri, .. }, Some(terms)) => {
                 let challenge = URL_SAFE_NO_PAD.encode(Sha256::digest(code_verifier));
-                challenge == terms.challenge && *redirect_uri == terms.redirect_uri
+                // OAuth 2.1 lets a client leave it out, since PKCE already binds the code.
+                let same_place = redirect_uri.as_ref().is_none_or(|uri| *uri == terms.redirect_uri);
+                challenge == terms.challenge && same_place
             }
             (Self::RefreshToken { .. }, None) => true,
             _ => false,

@@ -15,6 +15,7 @@ use crate::client::{Api, Client};
 use crate::terminal::report_error;
 
 const PARSE_ERROR: i32 = -32700;
+const INVALID_REQUEST: i32 = -32600;
 const INTERNAL_ERROR: i32 = -32603;
 const VERSION_KEY: &str = "io.modelcontextprotocol/protocolVersion";
 
@@ -48,8 +49,12 @@ impl Relay<'_> {
         if line.trim_ascii().is_empty() {
             return Ok(());
         }
-        let message: Value = match serde_json::from_slice(&line) {
-            Ok(message) => message,
+        let message = match serde_json::from_slice(&line) {
+            Ok(message @ Value::Object(_)) => message,
+            Ok(_) => {
+                let advice = "Send one JSON object on each line, and no batches.".to_owned();
+                return answer_error(&Value::Null, INVALID_REQUEST, advice);
+            }
             Err(cause) => {
                 return answer_error(&Value::Null, PARSE_ERROR, format!("Not JSON: {cause}."));
             }

@@ -123,7 +123,7 @@ impl Report {
                 format!("It may have been written. Do not retry: ask a person to check at {link}")
             }
             State::Expired | State::Cancelled | State::Stale | State::Failed => {
-                format!("Nothing was written. A person can plan it again at {link}")
+                format!("It was not applied. A person can plan it again at {link}")
             }
         })
     }

@@ -58,14 +58,15 @@ async fn it_reaches_a_server_by_its_address_and_explains_what_it_cannot_pass_on(
         "clientInfo": { "name": "tests", "version": "1" },
     });
     let notice = json!({ "jsonrpc": "2.0", "method": "notifications/initialized" }).to_string();
-    let lines = ["{".to_owned(), request(1, "initialize", greeting), notice];
+    let lines = ["{".into(), "[]".into(), request(1, "initialize", greeting), notice];
     let mut command = office.command(&["mcp"]);
     command.env("COUNTERSIGN_URL", &server.api.url);
 
     let answers = exchange(command.env("COUNTERSIGN_TOKEN", token), &lines).await;
-    assert_eq!((answers.len(), &answers[0]["error"]["code"]), (2, &json!(-32700)));
-    assert_eq!(answers[1]["result"]["protocolVersion"], "2025-11-25");
+    let codes: Vec<_> = answers.iter().map(|answer| answer["error"]["code"].as_i64()).collect();
+    assert_eq!(codes, [Some(-32700), Some(-32600), None]);
+    assert_eq!(answers[2]["result"]["protocolVersion"], "2025-11-25");
 
     let answers = exchange(command.env("COUNTERSIGN_TOKEN", &server.api.token), &lines).await;
-    assert!(answers[1]["error"]["message"].as_str().unwrap().ends_with("`--scope mcp`."));
+    assert!(answers[2]["error"]["message"].as_str().unwrap().ends_with("`--scope mcp`."));
 }
