@@ -1,6 +1,5 @@
 //! The code for each kind of source: a folder each, and one line in [`kinds`].
 
-#[allow(dead_code, unused_imports, reason = "its first user follows")]
 mod atlassian;
 mod bitbucket;
 mod blocking;
