@@ -162,7 +162,10 @@ fn merged(mut fields: Fields, patch: &Fields) -> Fields {
 /// Whether the settings point at another origin. No credential follows a source there.
 fn has_moved(saved: &Connected, settings: &Fields) -> bool {
     let origin = |fields: &Fields, name| {
-        let url = Url::parse(fields.get(name)?.as_str()?).ok()?;
+        let address = fields.get(name)?;
+        let Some(Ok(url)) = address.as_str().map(Url::parse) else {
+            return Some(address.to_string());
+        };
         Some(format!("{}:{:?}:{:?}", url.scheme(), url.host_str(), url.port_or_known_default()))
     };
     saved
