@@ -82,9 +82,8 @@ pub enum Hold {
 }
 
 /// Why a call may not run.
-#[derive(
-    Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, thiserror::Error,
-)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Serialize, Deserialize, JsonSchema, thiserror::Error)]
 #[serde(rename_all = "kebab-case")]
 pub enum Refusal {
     #[error("Read is off for this source. An admin can switch it on in its settings.")]

@@ -25,7 +25,9 @@ pub use discovered::{Discovered, Relays};
 pub use execute::{Ledger, Outcome, Permit, execute};
 pub use failure::Failure;
 pub use host::Host;
-pub use ids::{AttachmentId, CallId, ChangeId, InvitationId, ReplyId, ThreadId, TokenId, UserId, WorkspaceId};
+pub use ids::{
+    AttachmentId, CallId, ChangeId, InvitationId, ReplyId, ThreadId, TokenId, UserId, WorkspaceId,
+};
 pub use policy::{Credential, Effect, Mode, Role, Switches};
 pub use schema::{Field, fields, parse, schema_of};
 pub use sign_in::{Departure, Keeper, Tokens};

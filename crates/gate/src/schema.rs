@@ -18,6 +18,8 @@ pub enum Field {
     /// Text marked `"x-personal": true`: part of the credential that each person saves for
     /// themselves. The source is opened once for each person, with their values filled in.
     Personal,
+    /// Marked `"x-owner": true`. Whoever sets it can run code as Countersign, so only an owner may.
+    ForOwner,
     /// An [`Upload`](crate::Upload).
     Upload,
 }
@@ -29,6 +31,7 @@ pub fn fields(schema: &Value, field: Field) -> impl Iterator<Item = &str> {
         Field::Secret => property["format"] == "password",
         Field::Address => property["format"] == "uri" || property["x-address"] == true,
         Field::Personal => property["x-personal"] == true,
+        Field::ForOwner => property["x-owner"] == true,
         Field::Upload => property["format"] == "attachment",
     };
     let properties = schema["properties"].as_object().into_iter().flatten();

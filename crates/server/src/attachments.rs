@@ -17,8 +17,7 @@ use crate::http::{Id, Name, Path, Person, Problem, Query, Reader, Result, read_b
 use crate::{API_PREFIX, App};
 
 pub(crate) fn routes() -> ApiRouter<App> {
-    let upload =
-        post_with(upload, |route| route.summary("Upload a file").input::<Bytes>());
+    let upload = post_with(upload, |route| route.summary("Upload a file").input::<Bytes>());
     let download =
         get_with(download, |route| route.summary("Download a file").response::<200, Bytes>());
     let by_link = get_with(download_by_link, |route| {

@@ -14,8 +14,8 @@ mod tokens;
 mod tools;
 mod updates;
 mod web;
-mod workspaces;
 mod welcome;
+mod workspaces;
 
 use std::sync::Arc;
 
@@ -33,8 +33,8 @@ use url::Url;
 pub mod api {
     pub use crate::audit::{AuditChoices, AuditFormat};
     pub use crate::changes::{
-        Approval, Change, ChangeSummary, Denial, Edit, EditPreview, Receipt, Settlement, Standing, Successor,
-        Summaries,
+        Approval, Change, ChangeSummary, Denial, Edit, EditPreview, Receipt, Settlement, Standing,
+        Successor, Summaries,
     };
     pub use crate::conversations::{
         Conversation, ConversationSummary, NewMessage, Resume, Sent, StreamItem, Transient,

@@ -7,8 +7,8 @@
     reason = "a broken fixture should fail its test"
 )]
 
-pub mod confluence;
 pub mod bitbucket;
+pub mod confluence;
 pub mod fake;
 pub mod guestbook;
 pub mod jira;

@@ -4,7 +4,7 @@ use countersign_gate::{Credential, Field, Kind, Mode, Switches, UserId, Workspac
 use countersign_store::{Actor, Login, Source, SourceVersion, Transaction};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 use url::Url;
 
 use crate::connected::Fields;
@@ -103,7 +103,7 @@ impl Tools {
             kind.fields(Field::Personal).filter_map(|name| settings.shift_remove_entry(name)),
         );
         if settings != source.settings {
-            (source.settings, source.version) = (settings, SourceVersion::generate());
+            (source.version, source.settings) = (version_of(kind, &settings), settings);
         }
         let mut connected = self.connect(catalog, source)?;
         if !login.is_empty() {
@@ -125,7 +125,7 @@ impl Tools {
             workspace,
             name: name.to_owned(),
             kind: kind.to_owned(),
-            version: SourceVersion::generate(),
+            version: version_of(self.kind(kind)?, &Map::new()),
             switches: Switches::initial(self.kind(kind)?.default_ceiling),
             settings: Map::new(),
         })
@@ -151,6 +151,14 @@ fn patched_switches(source: &Source, kind: &Kind, patch: &SourcePatch) -> Result
         return Ok(switches);
     };
     Err(Error::Invalid(format!("The source {} is of kind {}, {fault}.", source.name, source.kind)))
+}
+
+fn version_of(kind: &Kind, settings: &Fields) -> SourceVersion {
+    let places = kind.fields(Field::Path).chain(kind.fields(Field::Address));
+    SourceVersion::pointing_at(&json!([
+        kind.name,
+        Vec::from_iter(places.map(|name| settings.get(name)))
+    ]))
 }
 
 fn merged(mut fields: Fields, patch: &Fields) -> Fields {

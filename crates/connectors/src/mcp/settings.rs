@@ -43,14 +43,14 @@ struct Written {
     url: Option<Url>,
     /// Sent to the URL as a bearer token.
     token: Option<Secret>,
-    /// A program and its arguments. It runs on this machine, with all of Countersign's rights.
-    #[schemars(extend("x-address" = true))]
+    /// A program and its arguments. It runs with all of Countersign's rights, so only an owner can set it.
+    #[schemars(extend("x-address" = true, "x-owner" = true))]
     command: Option<Vec<String>>,
     /// Variables for the command. It inherits only PATH.
-    #[schemars(title = "Environment", extend("x-advanced" = true))]
+    #[schemars(title = "Environment", extend("x-advanced" = true, "x-owner" = true))]
     env: Option<BTreeMap<String, String>>,
     /// More variables for the command, whose values are secrets.
-    #[schemars(title = "Secret environment")]
+    #[schemars(title = "Secret environment", extend("x-owner" = true))]
     #[schemars(extend("x-advanced" = true, "format" = "password", "writeOnly" = true))]
     secret_env: Option<BTreeMap<String, Secret>>,
     /// How long the server may take to start or to answer. 50 unless set.

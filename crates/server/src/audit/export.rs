@@ -22,17 +22,14 @@ const BATCH: u64 = 1_000;
 const CSV_HEADING: &str = "\u{feff}seq,at,workspace,user,door,action,source,summary,detail,\
     workspace_id,user_id,change_id,hash\r\n";
 
+#[derive(Clone, Copy, Debug, Default)]
 #[derive(
-    Clone,
-    Copy,
-    Debug,
-    Default,
     Serialize,
     Deserialize,
     JsonSchema,
     strum::Display,
     strum::EnumString,
-    strum::VariantNames,
+    strum::VariantNames
 )]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]

@@ -3,7 +3,7 @@ use aide::axum::routing::{get_with, post_with};
 use axum::Json;
 use axum::extract::State;
 use axum::response::NoContent;
-use countersign_gate::{Credential, Discovered, Role, Switches};
+use countersign_gate::{Credential, Discovered, Field, Role, Switches};
 use countersign_store::{Page, Principal};
 use countersign_tools::{Connected, SourcePatch, SourceTarget};
 use schemars::JsonSchema;
@@ -12,7 +12,7 @@ use serde_json::{Map, Value};
 
 use super::Checked;
 use crate::App;
-use crate::http::{Admin, Body, Name, Path, Person, Result};
+use crate::http::{Admin, Body, Name, Path, Person, Problem, Result};
 
 pub(super) fn routes() -> ApiRouter<App> {
     let one = get_with(show, |route| route.summary("Get a source"))
@@ -80,6 +80,30 @@ pub(super) fn own<'a>(person: &Principal, name: &'a str) -> SourceTarget<'a> {
     }
 }
 
+/// An admin's reach ends at their workspace, and a program's would not.
+async fn check_may_set(
+    app: &App,
+    admin: &Principal,
+    name: &str,
+    patch: &SourcePatch,
+) -> Result<()> {
+    let catalog = app.tools.catalog().await?;
+    let saved = catalog.source(admin.workspace, name).ok().map(|connected| &connected.source);
+    let Some(kind) = saved.map(|source| &source.kind).or(patch.kind.as_ref()) else {
+        return Ok(());
+    };
+    let was =
+        |field: &str| saved.and_then(|source| source.settings.get(field)).unwrap_or(&Value::Null);
+    let changes =
+        |field: &&str| patch.settings.get(*field).is_some_and(|value| value != was(field));
+    match app.tools.kind(kind)?.fields(Field::ForOwner).find(changes) {
+        Some(field) if admin.role < Role::Owner => Err(Problem::forbidden(format!(
+            "`{field}` decides what runs on the server, so only an owner can set it."
+        ))),
+        _ => Ok(()),
+    }
+}
+
 async fn list(State(app): State<App>, Person(person): Person) -> Result<Json<Page<Source>>> {
     let catalog = app.tools.catalog().await?;
     let sources = catalog.sources(person.workspace).map(|connected| Source::of(connected, &person));
@@ -101,6 +125,7 @@ async fn save(
     Body(patch): Body<SourcePatch>,
 ) -> Result<Json<Source>> {
     let mut transaction = app.store.begin_audited().await?;
+    check_may_set(&app, &admin, &name, &patch).await?;
     let (actor, user) = (admin.actor(), admin.user);
     let makes_available = patch.write == Some(true) && admin.role == Role::Owner;
     let saved =
@@ -134,6 +159,7 @@ async fn test(
     Path(Name { name }): Path<Name>,
     Body(patch): Body<SourcePatch>,
 ) -> Result<Json<Checked>> {
+    check_may_set(&app, &admin, &name, &patch).await?;
     let catalog = app.tools.catalog().await?;
     let patched = app.tools.patched_source(&catalog, own(&admin, &name), patch)?;
     let text = patched.check(patched.credential_for(admin.user)).await?;

@@ -29,7 +29,7 @@ async fn save_everywhere(fixture: &Fixture, secret: &str) {
         workspace,
         name: "tracker".into(),
         kind: "tracker".into(),
-        version: SourceVersion::generate(),
+        version: SourceVersion::pointing_at(&serde_json::Value::Null),
         switches: Switches::initial(Mode::Ask),
         settings: fields.clone(),
     };

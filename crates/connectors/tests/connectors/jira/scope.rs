@@ -59,7 +59,10 @@ async fn a_query_stays_inside_the_scope() {
             [("summary ~ x) OR (project = HR", "bracket"), ("summary ~ \"x", "quote")]
         {
             let found = site.source.read("jira_search", json!({ "jql": given })).await;
-            assert_eq!(found, Err(Failure::Rejected(format!("The query has an unmatched {what}."))));
+            assert_eq!(
+                found,
+                Err(Failure::Rejected(format!("The query has an unmatched {what}.")))
+            );
         }
     }
 }

@@ -64,3 +64,20 @@ async fn a_kind_of_change_needs_the_owner_and_an_admin_and_one_who_is_both_does_
     app.patch("/sources/notes", json!({ "write": true })).await.ok();
     app.propose("file_edit", add_case("Next")).await;
 }
+
+#[tokio::test]
+async fn only_an_owner_decides_what_runs_on_the_server() {
+    let app = TestApp::new().await;
+    let admin = app.user("admin", Role::Admin).await;
+    let program = json!({ "kind": "mcp", "settings": { "command": ["true"] } });
+    assert_eq!(admin.post("/sources/local/test", program.clone()).await.status, 403);
+    assert_eq!(admin.patch("/sources/local", program.clone()).await.status, 403);
+
+    app.patch("/sources/local", program).await.ok();
+    assert_eq!(
+        admin.patch("/sources/local", json!({ "settings": { "env": { "A": "b" } } })).await.status,
+        403
+    );
+    let unchanged = json!({ "command": ["true"], "env": null, "timeout_seconds": 5 });
+    admin.patch("/sources/local", json!({ "read": false, "settings": unchanged })).await.ok();
+}
