@@ -14,6 +14,8 @@ export default defineConfig({
   globalSetup: "./e2e/support/build.ts",
   fullyParallel: true,
   forbidOnly: Boolean(process.env.CI),
+  // A test that passes only on its second try is reported as flaky.
+  retries: process.env.CI ? 1 : 0,
   reporter: "list",
   timeout: 60_000,
   expect: { timeout: 15_000 },

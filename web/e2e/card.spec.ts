@@ -12,6 +12,7 @@ import {
   propose,
   proposeFile,
   proposeSql,
+  withoutUpdates,
 } from "./support/changes";
 
 const EDITED_RUNBOOK = `${RUNBOOK}- 1042: the address was wrong.\n`;
@@ -76,9 +77,6 @@ test("Esc denies, with a reason, and a second Esc goes back", async ({ page, ser
   await expect(card).toContainText("Denied by you. Nothing was changed.");
   await expect(card.getByRole("blockquote")).toHaveText("Ask Ada, and wait");
 });
-
-/** Keeps a page from hearing of what happens elsewhere. */
-const withoutUpdates = (page: Page) => page.route("**/updates*", () => {});
 
 test("approving again shows the outcome and repeats nothing", async ({ page, server, company }) => {
   const change = await proposeSql(server, "INSERT INTO orders (customer) VALUES ('Mei')");

@@ -1,6 +1,14 @@
 import type { Page } from "@playwright/test";
 import { expect, expectAccessible, test } from "./support";
-import { button, cardOf, deny, expectEnterActs, ledger, proposeFile } from "./support/changes";
+import {
+  button,
+  cardOf,
+  deny,
+  expectEnterActs,
+  ledger,
+  proposeFile,
+  withoutUpdates,
+} from "./support/changes";
 
 const rows = (page: Page, name = "Waiting") => page.getByRole("list", { name }).getByRole("link");
 
@@ -113,6 +121,7 @@ test.describe("when the list cannot be loaded", () => {
   for (const path of ["/inbox", "/history"]) {
     test(`${path} says why, and tries again`, async ({ page }) => {
       const failure = { status: 500, json: { detail: "The disk is full." } };
+      await withoutUpdates(page);
       await page.route("**/changes/summaries*", (route) => route.fulfill(failure));
       await page.goto(path);
       await expect(page.getByRole("alert")).toContainText("The disk is full.");

@@ -48,3 +48,6 @@ export async function expectEnterActs(card: Locator) {
   await expect(card).toBeFocused();
   await expect(button(card, "Allow once")).toHaveAttribute("aria-keyshortcuts", "Enter");
 }
+
+/** Keeps a page from hearing of what happens elsewhere. */
+export const withoutUpdates = (page: Page) => page.route("**/updates*", () => {});

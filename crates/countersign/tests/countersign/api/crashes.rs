@@ -133,6 +133,8 @@ async fn killed_while_pending_it_still_waits() {
 async fn killed_after_a_denial_it_stays_denied() {
     let (mut scene, chat, change) = Scene::with_pending_refund().await;
     scene.refuse("events", "NEW.kind = 'result'");
+    // The run may ask the model before it learns that its result was not stored.
+    scene.model.push(says("Done."));
     change.act("deny", json!({})).await.ok();
     scene.crash().await;
     chat.answer().await;
