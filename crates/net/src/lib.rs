@@ -3,6 +3,7 @@
 mod api;
 mod client;
 mod settings;
+mod token;
 
 use std::path::PathBuf;
 
@@ -11,6 +12,7 @@ pub use client::{Client, is_loopback};
 pub use reqwest::Method;
 pub use reqwest::header::{HeaderMap, HeaderName};
 pub use settings::Settings;
+pub use token::hide_token;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {

@@ -3,6 +3,7 @@ use countersign_redact::Redacted;
 use countersign_store::{Actor, Attachment, Bearer, Change, Door, Draft, Origin, Principal};
 use serde_json::Value;
 
+use crate::discovery::Relayed;
 use crate::offer::split_source;
 use crate::propose::Proposed;
 use crate::{Connected, Error, Result, Tools};
@@ -78,15 +79,22 @@ impl Tools {
             Some(bearer) => self.catalog_since(bearer.settings_revision).await?,
             None => self.catalog().await?,
         };
-        let (tool, arguments) = catalog.relayed(caller.workspace, tool, arguments).await?;
+        let Relayed { tool, arguments, outage } =
+            catalog.relayed(caller.workspace, tool, arguments).await?;
         let (wanted, arguments) = split_source(arguments)?;
-        let (connected, tool) = match catalog.resolve(caller.workspace, tool, wanted.as_deref()) {
+        let (connected, tool) = match catalog.resolve(caller, tool, wanted.as_deref()) {
             Ok(found) => found,
             Err(error) => {
                 self.audit_refused_call(caller, None, tool, &error).await?;
                 return Err(error);
             }
         };
+        if let Some(outage) = outage {
+            // A retry needs nothing of the source. Any other call would only wait for it again.
+            let client = self.client_call(caller, connected, tool.name, &arguments).await?;
+            let earlier = self.repeated(client.as_ref()).await?.ok_or(outage)?;
+            return Ok(Called::Repeat(Box::new(earlier)));
+        }
         let called = match tool.effect {
             Effect::Read if tool.yields_file => {
                 self.download(caller, connected, tool.name, &arguments).await
@@ -135,12 +143,7 @@ impl Tools {
         tool: &str,
         arguments: Value,
     ) -> Result<Called> {
-        let client = match caller.client {
-            Some(client) => {
-                Some(self.client_call(client.token, connected, tool, &arguments).await?)
-            }
-            None => None,
-        };
+        let client = self.client_call(caller, connected, tool, &arguments).await?;
         let repeat = |earlier| Called::Repeat(Box::new(earlier));
         if let Some(earlier) = self.repeated(client.as_ref()).await? {
             return Ok(repeat(earlier));

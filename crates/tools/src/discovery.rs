@@ -10,7 +10,7 @@ use tokio::time::{Instant, timeout};
 use tokio_util::task::AbortOnDropHandle;
 
 use crate::offer::SOURCE;
-use crate::{Catalog, Connected, Offered, Result};
+use crate::{Catalog, Connected, Error, Offered, Result};
 
 /// None of our own tools has this in its name.
 const SEPARATOR: &str = "__";
@@ -74,6 +74,13 @@ impl Connected {
     }
 }
 
+pub(crate) struct Relayed<'a> {
+    pub(crate) tool: &'a str,
+    pub(crate) arguments: Value,
+    /// Why the source did not list its tools, in which case its last listing was used.
+    pub(crate) outage: Option<Error>,
+}
+
 impl Catalog {
     /// Turns the call of a discovered tool into that of its relay. Any other call stays as it is.
     pub(crate) async fn relayed<'a>(
@@ -81,21 +88,25 @@ impl Catalog {
         workspace: WorkspaceId,
         name: &'a str,
         arguments: Value,
-    ) -> Result<(&'a str, Value)> {
+    ) -> Result<Relayed<'a>> {
         let owner = self.sources(workspace).find_map(|connected| {
             let relays = connected.kind.relays?;
             name.starts_with(&prefix(&connected.source.name)).then_some((connected, relays))
         });
         let Some((connected, relays)) = owner else {
-            return Ok((name, arguments));
+            return Ok(Relayed { tool: name, arguments, outage: None });
         };
-        let (source, tools) = (&connected.source.name, connected.discover().await?);
+        let source = &connected.source.name;
+        let (tools, outage) = match connected.discover().await {
+            Ok(tools) => (tools, None),
+            Err(outage) => (connected.listing.tools.borrow().clone(), Some(outage)),
+        };
         let Some(tool) = tools.iter().find(|tool| offered_name(source, &tool.name) == name) else {
-            return Ok((name, arguments));
+            return outage.map_or(Ok(Relayed { tool: name, arguments, outage: None }), Err);
         };
         let (relay, mut arguments) = relays.carry(tool, arguments);
         arguments[SOURCE] = source.as_str().into();
-        Ok((relay, arguments))
+        Ok(Relayed { tool: relay, arguments, outage })
     }
 }
 

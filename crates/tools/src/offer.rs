@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
-use crate::{Catalog, Connected, Error, Result};
+use crate::{Caller, Catalog, Connected, Error, Result};
 
 /// The argument that every tool takes.
 pub(crate) const SOURCE: &str = "source";
@@ -72,14 +72,14 @@ impl Catalog {
     /// Finds the tool, and the source that `wanted` names or that is the only one to have it.
     pub(crate) fn resolve(
         &self,
-        workspace: WorkspaceId,
+        caller: &Caller,
         tool: &str,
         wanted: Option<&str>,
     ) -> Result<(&Connected, &ToolInfo)> {
         let with_tool = |connected| Some((connected, Connected::tool(connected, tool)?));
-        let candidates: Vec<_> = self.sources(workspace).filter_map(with_tool).collect();
+        let candidates: Vec<_> = self.sources(caller.workspace).filter_map(with_tool).collect();
         let chosen = match (wanted, candidates.as_slice()) {
-            (_, []) => return Err(self.not_offered(workspace, tool)),
+            (_, []) => return Err(self.not_offered(caller, tool)),
             (None, [only]) => Some(only),
             (None, _) => None,
             (Some(name), all) => all.iter().find(|(connected, _)| connected.source.name == name),
@@ -91,10 +91,12 @@ impl Catalog {
         })
     }
 
-    fn not_offered(&self, workspace: WorkspaceId, tool: &str) -> Error {
+    fn not_offered(&self, caller: &Caller, tool: &str) -> Error {
+        let (workspace, in_thread) = (caller.workspace, caller.call.is_some());
         let tool = self.redactor.redact(tool);
         let listed = self.sources(workspace).flat_map(Connected::listed_tools);
         let offered = self.fixed_tools(workspace).into_iter().chain(listed);
+        let offered = offered.filter(|tool| !(in_thread && tool.yields_file));
         let names: Vec<_> = offered.map(|tool| tool.name).collect();
         Error::Forbidden(match names.as_slice() {
             [] => {

@@ -68,8 +68,10 @@ impl Tools {
         let catalog = self.catalog().await?;
         let connected = catalog.source(caller.workspace, &planned_on.source.name)?;
         let (facts, verdict) = self.admit(caller, connected, Effect::Change).await?;
+        // A call whose change was overtaken may be meant anew, or be a late retry.
+        let may_be_retry = self.recent(client.as_ref()).await?.is_some();
         let (consent, hold) = match (verdict, origin) {
-            (Verdict::Run(consent), Origin::Call) => (Some(consent), None),
+            (Verdict::Run(consent), Origin::Call) if !may_be_retry => (Some(consent), None),
             (Verdict::Ask(hold), _) => (None, Some(hold)),
             _ => (None, Some(Hold::Mode)),
         };
@@ -151,6 +153,15 @@ impl Tools {
         Ok(None)
     }
 
+    pub(crate) async fn touches(
+        &self,
+        change: &Change,
+        targets: &HashSet<&String>,
+    ) -> Result<bool> {
+        let own = self.store.proposal(change).await?.description.targets;
+        Ok(own.iter().any(|target| targets.contains(target)))
+    }
+
     async fn refuse_overlap(&self, draft: &Draft, proposal: &Proposal) -> Result<()> {
         let Some((thread, call)) = draft.call else {
             return Ok(());
@@ -162,8 +173,7 @@ impl Tools {
             if other.draft.source != draft.source || other.draft.call == Some((thread, call)) {
                 continue;
             }
-            let other_targets = self.store.proposal(&other).await?.description.targets;
-            if other_targets.iter().any(|target| targets.contains(target)) {
+            if self.touches(&other, &targets).await? {
                 return Err(Error::Invalid(format!(
                     "This would overwrite what a waiting change overwrites ({}). Combine the two \
                      into one change, or propose this one once that one is decided.",

@@ -50,6 +50,14 @@ impl OauthClient {
         })
     }
 
+    /// On loopback any port will do, as an app takes one that is free (RFC 8252, section 7.3).
+    pub(super) fn has_registered(&self, uri: &str) -> bool {
+        let portless = loopback_without_port(uri);
+        self.redirect_uris.iter().any(|registered| {
+            registered == uri || portless.is_some() && loopback_without_port(registered) == portless
+        })
+    }
+
     fn check(&self) -> Result<()> {
         names::checked(&self.name)?;
         if self.redirect_uris.is_empty() {
@@ -57,6 +65,12 @@ impl OauthClient {
         }
         self.redirect_uris.iter().try_for_each(|uri| redirect_address(uri).map(drop))
     }
+}
+
+fn loopback_without_port(uri: &str) -> Option<Url> {
+    let mut url = Url::parse(uri).ok().filter(|url| url.scheme() == "http" && is_loopback(url))?;
+    url.set_port(None).ok()?;
+    Some(url)
 }
 
 pub(super) fn redirect_address(uri: &str) -> Result<Url> {

@@ -31,7 +31,7 @@ impl AuthorizationRequest {
     /// Who asks, and where the answer goes.
     pub fn check(&self) -> Result<(OauthClient, Url)> {
         let client = OauthClient::with_id(&self.client_id)?;
-        let fault = if !client.redirect_uris.contains(&self.redirect_uri) {
+        let fault = if !client.has_registered(&self.redirect_uri) {
             "The client wants its answer at an address that it did not register."
         } else if self.response_type != "code" {
             "The client must ask with `response_type=code`."

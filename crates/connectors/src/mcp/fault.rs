@@ -18,6 +18,7 @@ const REFUSALS: [ErrorCode; 5] = [
     ErrorCode::RESOURCE_NOT_FOUND,
 ];
 
+#[derive(Clone)]
 pub(super) struct Fault {
     pub(super) kind: FaultKind,
     pub(super) text: String,
@@ -29,6 +30,8 @@ pub(super) enum FaultKind {
     Refused,
     /// It said no to the token, or to the lack of one.
     Unauthorized,
+    /// It answered with an error, and the request may have run.
+    Failed,
     /// The request may have run, and the session cannot be relied on.
     Broken,
     /// The same, after waiting for as long as is allowed.
@@ -52,6 +55,10 @@ impl Fault {
 
     pub(super) fn is_refusal(&self) -> bool {
         matches!(self.kind, FaultKind::Refused | FaultKind::Unauthorized)
+    }
+
+    pub(super) fn ends_session(&self) -> bool {
+        matches!(self.kind, FaultKind::Broken | FaultKind::Silent)
     }
 
     /// What it means for the request that carried a change.
@@ -79,7 +86,8 @@ impl From<ServiceError> for Fault {
                 Self::refused(format!("The MCP server refused: {}", error.message))
             }
             ServiceError::McpError(error) => {
-                Self::broken(format!("The MCP server failed: {}", error.message))
+                let text = format!("The MCP server failed: {}", error.message);
+                Self { kind: FaultKind::Failed, text }
             }
             ServiceError::TransportSend(error) => error.into(),
             ServiceError::TransportClosed => Self::broken(STOPPED),

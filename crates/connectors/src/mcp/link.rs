@@ -1,6 +1,7 @@
 //! Keeps a working session with a server, and replaces one that has failed.
 
 use std::sync::Arc;
+use std::time::Instant;
 
 use countersign_gate::{Failure, Host};
 use tokio::sync::Mutex;
@@ -14,7 +15,20 @@ use super::tool::ServerTool;
 pub(super) struct Link {
     server: Server,
     host: Host,
-    current: Mutex<Option<Arc<Session>>>,
+    current: Mutex<Current>,
+}
+
+#[derive(Default)]
+struct Current {
+    session: Option<Arc<Session>>,
+    failed: Option<FailedOpening>,
+}
+
+/// It answers for those who queued behind it, so that their waits do not add up.
+struct FailedOpening {
+    at: Instant,
+    access: Option<String>,
+    fault: Fault,
 }
 
 impl Link {
@@ -56,6 +70,10 @@ impl Link {
             let (session, is_new) = self.session(access).await?;
             match ServerTool::list(&session).await {
                 Ok(tools) => return Ok((session, tools)),
+                // The process is well. Over HTTP, the same error can mean a forgotten session.
+                Err(fault) if fault.kind == FaultKind::Failed && session.has_process() => {
+                    return Err(fault);
+                }
                 Err(fault) => {
                     session.retire();
                     if is_new || matches!(fault.kind, FaultKind::Silent | FaultKind::Unauthorized) {
@@ -76,12 +94,25 @@ impl Link {
     }
 
     async fn session(&self, access: Option<&str>) -> Result<(Arc<Session>, bool), Fault> {
+        let queued_at = Instant::now();
         let mut current = self.current.lock().await;
-        current.take_if(|session| !session.is_usable(access));
-        if let Some(session) = &*current {
+        current.session.take_if(|session| !session.is_usable(access));
+        if let Some(session) = &current.session {
             return Ok((session.clone(), false));
         }
-        let session = Box::pin(Session::open(&self.server, &self.host, access)).await?;
-        Ok((current.insert(Arc::new(session)).clone(), true))
+        if let Some(failed) = &current.failed
+            && failed.at > queued_at
+            && failed.access.as_deref() == access
+        {
+            return Err(failed.fault.clone());
+        }
+        match Box::pin(Session::open(&self.server, &self.host, access)).await {
+            Ok(session) => Ok((current.session.insert(Arc::new(session)).clone(), true)),
+            Err(fault) => {
+                let (at, access) = (Instant::now(), access.map(str::to_owned));
+                current.failed = Some(FailedOpening { at, access, fault: fault.clone() });
+                Err(fault)
+            }
+        }
     }
 }

@@ -103,7 +103,7 @@ impl Session {
         request: impl Future<Output = Result<T, rmcp::ServiceError>>,
     ) -> Result<T, Fault> {
         let answer = self.watch.over(async { Ok(request.await?) }).await;
-        if answer.as_ref().is_err_and(|fault| !fault.is_refusal()) {
+        if answer.as_ref().is_err_and(Fault::ends_session) {
             self.retire();
         }
         let answer = answer?;
@@ -123,6 +123,10 @@ impl Session {
         self.watch.access.as_deref() == access
             && !self.broken.load(Ordering::Relaxed)
             && !self.peer().is_transport_closed()
+    }
+
+    pub(super) fn has_process(&self) -> bool {
+        self.watch.process.is_some()
     }
 
     pub(super) fn capabilities(&self) -> ServerCapabilities {
@@ -150,7 +154,7 @@ impl Watch {
                 text: format!("The MCP server did not answer within {} s.", self.timeout.as_secs()),
             },
         };
-        let process = self.process.as_ref().filter(|_| !fault.is_refusal());
+        let process = self.process.as_ref().filter(|_| fault.ends_session());
         let (kind, mut text) = (fault.kind, self.hide_access(fault.text));
         if let Some(process) = process {
             text.push_str(" It is started again for the next call.");
@@ -164,7 +168,7 @@ impl Watch {
 
     fn hide_access(&self, text: String) -> String {
         match &self.access {
-            Some(token) => text.replace(token, "[secret]"),
+            Some(token) => net::hide_token(&text, token),
             None => text,
         }
     }

@@ -147,13 +147,18 @@ impl Call {
 
     /// The request line, the headers and the body.
     pub(crate) fn in_full(&self) -> String {
+        format!("{self}{}", self.headers_and_body())
+    }
+
+    /// What follows the request line, from the line break on.
+    pub(crate) fn headers_and_body(&self) -> String {
         let headers = self.headers.iter().map(|(name, value)| format!("\n{name}: {value}"));
         let body = match &self.body {
             Some(Value::String(text)) if !self.sends_json() => format!("\n\n{text}"),
             Some(json) => format!("\n\n{json:#}"),
             None => String::new(),
         };
-        format!("{self}{}{body}", String::from_iter(headers))
+        format!("{}{body}", String::from_iter(headers))
     }
 }
 

@@ -33,6 +33,8 @@ pub(super) struct Api {
     pub(super) base: Url,
     pub(super) redactor: Redactor,
     pub(super) webhook: Option<Webhook>,
+    /// The base without the credential. A webhook has none.
+    shown_base: Option<Url>,
     headers: Vec<Header>,
     rules: Rules,
 }
@@ -52,13 +54,14 @@ impl Api {
             }
         };
         base.set_fragment(None);
+        let shown_base = webhook.is_none().then(|| base.clone());
         let client = host.service::<Client>()?;
         let auth = sign_in(&settings, &mut base, client)?;
         let (reader, writer) = client.pinned(SYSTEM, &origin_of(&base), auth)?;
         let Settings { reads, changes, never, headers, .. } = settings;
         let rules = Rules::new(&base, reads, changes, never)?;
         let redactor = host.redactor.clone();
-        Ok((Self { reader, base, redactor, webhook, headers, rules }, writer))
+        Ok((Self { reader, base, redactor, webhook, shown_base, headers, rules }, writer))
     }
 
     pub(super) fn host(&self) -> &str {
@@ -104,9 +107,24 @@ impl Api {
 
     /// A redirect is left to the caller, as it could lead past the rules.
     pub(super) fn request(&self, call: &Call) -> Request {
-        let unset = self.headers.iter().filter(|header| call.header(&header.name).is_none());
         let request = call.request(&self.base).without_redirects();
-        unset.fold(request, |request, header| request.header(&header.name, &header.value))
+        self.added_headers(call)
+            .fold(request, |request, header| request.header(&header.name, &header.value))
+    }
+
+    /// The request as it is sent, but for the credential and anything of a webhook's.
+    pub(super) fn in_full(&self, call: &Call) -> String {
+        let Some(base) = &self.shown_base else { return call.in_full() };
+        let line = |Header { name, value }: &Header| {
+            format!("\n{name}: {}", self.redactor.redact_named(name, value))
+        };
+        let added = String::from_iter(self.added_headers(call).map(line));
+        format!("{} {}{added}{}", call.verb.method(), call.url(base), call.headers_and_body())
+    }
+
+    /// Those of the source's own that the call does not replace.
+    fn added_headers(&self, call: &Call) -> impl Iterator<Item = &Header> {
+        self.headers.iter().filter(|header| call.header(&header.name).is_none())
     }
 
     /// Statuses in `allowed` come back as an answer.

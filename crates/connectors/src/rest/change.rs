@@ -57,7 +57,7 @@ impl Change for RestChange {
         // The gate masks a card as text, where it cannot tell which name a value stands under.
         let mut masked = call.clone();
         masked.body = call.body.as_ref().map(|body| redactor.redact_json(body));
-        let mut preview = vec![raw::request_preview(masked.in_full())];
+        let mut preview = vec![raw::request_preview(api.in_full(&masked))];
         preview.extend(state.as_ref().map(|state| state.preview(&call, redactor)));
         Ok(RestPlan {
             host: api.host().to_owned(),

@@ -1,11 +1,13 @@
 //! MCP over stdio. Each message is passed to the server's `/mcp`, which does all the rest.
 
 use std::cell::RefCell;
+use std::collections::HashMap;
 use std::io::{BufRead, Write};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, bail};
 use countersign_net::root_cause;
+use futures::future::{AbortHandle, Aborted, abortable};
 use futures::{Stream, TryStreamExt, stream};
 use reqwest::header::ACCEPT;
 use serde_json::{Value, json};
@@ -20,7 +22,8 @@ const INTERNAL_ERROR: i32 = -32603;
 const VERSION_KEY: &str = "io.modelcontextprotocol/protocolVersion";
 
 pub(super) async fn run(client: &mut Client) -> Result<ExitCode> {
-    let relay = Relay { api: &client.api, negotiated: RefCell::default() };
+    let relay =
+        Relay { api: &client.api, negotiated: RefCell::default(), in_flight: RefCell::default() };
     input().try_for_each_concurrent(None, |line| relay.pass_on(line)).await?;
     Ok(ExitCode::SUCCESS)
 }
@@ -42,6 +45,8 @@ struct Relay<'a> {
     api: &'a Api,
     /// The version that `initialize` agreed on. Newer clients name one in each request.
     negotiated: RefCell<Option<String>>,
+    /// By the request's id.
+    in_flight: RefCell<HashMap<Value, AbortHandle>>,
 }
 
 impl Relay<'_> {
@@ -59,13 +64,23 @@ impl Relay<'_> {
                 return answer_error(&Value::Null, PARSE_ERROR, format!("Not JSON: {cause}."));
             }
         };
+        if message["method"] == "notifications/cancelled"
+            && let Some(request) = self.in_flight.borrow().get(&message["params"]["requestId"])
+        {
+            request.abort();
+        }
         // The server keeps no session, so a notification or a response would tell it nothing.
         let (Some(id), Some(method)) = (message.get("id"), message["method"].as_str()) else {
             return Ok(());
         };
-        match self.request(method, &message).await {
-            Ok(answer) => write(&answer),
-            Err(error) => {
+        let (request, handle) = abortable(self.request(method, &message));
+        self.in_flight.borrow_mut().insert(id.clone(), handle);
+        let answered = request.await;
+        self.in_flight.borrow_mut().remove(id);
+        match answered {
+            Err(Aborted) => Ok(()),
+            Ok(Ok(answer)) => write(&answer),
+            Ok(Err(error)) => {
                 report_error(&error);
                 answer_error(id, INTERNAL_ERROR, format!("{error:#}"))
             }

@@ -3,11 +3,12 @@
 use bytes::Bytes;
 use countersign_gate::Failure;
 use reqwest::StatusCode;
-use reqwest::header::HeaderMap;
+use reqwest::header::{HeaderMap, HeaderValue};
 use serde::de::DeserializeOwned;
 
 use super::System;
 use super::exchange::Intent;
+use crate::token::hide_token_in_bytes;
 
 /// A longer body that the system's own reader cannot explain is left out, never cut: a cut could
 /// halve a secret before it is hidden.
@@ -66,6 +67,14 @@ impl Answer {
             )),
             400..500 => Failure::Rejected(format!("{name} refused ({status}){words}")),
             _ => self.intent.lost(format!("{name} failed ({status}){words}")),
+        }
+    }
+
+    pub(super) fn hide_token(&mut self, token: &str) {
+        self.body = hide_token_in_bytes(&self.body, token).into();
+        for value in self.headers.values_mut() {
+            let hidden = HeaderValue::from_bytes(&hide_token_in_bytes(value.as_bytes(), token));
+            *value = hidden.unwrap_or(HeaderValue::from_static(""));
         }
     }
 

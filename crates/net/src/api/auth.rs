@@ -66,6 +66,11 @@ impl Auth {
         matches!(self.0, Scheme::Renewed { .. })
     }
 
+    /// The token in a header that [`current`](Self::current) gave, if it was issued to us.
+    pub(super) fn issued_token<'a>(&self, (_, value): &'a Header) -> Option<&'a str> {
+        value.to_str().ok()?.strip_prefix("Bearer ").filter(|_| self.can_renew())
+    }
+
     /// `refused` is a header that the system has just turned down.
     pub(super) async fn current(
         &self,

@@ -76,7 +76,11 @@ impl Endpoint {
         loop {
             self.wait_out_pause(&mut patience).await?;
             let credential = self.auth.current(refused.as_ref()).await?;
-            let answer = self.attempt(&request, url.clone(), credential.clone(), intent).await?;
+            let mut answer =
+                self.attempt(&request, url.clone(), credential.clone(), intent).await?;
+            if let Some(token) = credential.as_ref().and_then(|sent| self.auth.issued_token(sent)) {
+                answer.hide_token(token);
+            }
             let wait = || requested_wait(&answer).unwrap_or(BACKOFF * (1 << attempts));
             let expired = answer.status == StatusCode::UNAUTHORIZED && self.auth.can_renew();
             if is_limited(&answer) {

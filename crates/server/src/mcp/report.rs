@@ -96,8 +96,12 @@ impl Report {
                 REPEAT_WINDOW.num_minutes()
             ));
         }
-        if let Origin::Edit(_) = draft.origin {
-            lines.push("A person edited it, so it differs from what you asked for.".into());
+        match draft.origin {
+            Origin::Edit(_) => {
+                lines.push("A person edited it, so it differs from what you asked for.".into());
+            }
+            Origin::PlanAgain(old) => lines.push(format!("A person planned {old} again as this.")),
+            Origin::Call | Origin::Undo(_) => {}
         }
         if let Some(Receipt { summary, differs, .. }) = self.change.receipt() {
             lines.extend([summary].into_iter().chain(differs).cloned());

@@ -78,6 +78,17 @@ impl Store {
         Ok(self.find_changes(query.limit(1)).await?.pop())
     }
 
+    /// The changes to its source that were applied after this one's last step.
+    pub async fn changes_applied_after(&self, change: &Change) -> Result<Vec<Change>> {
+        let query = Entity::find()
+            .filter(Column::WorkspaceId.eq(change.draft.workspace.0))
+            .filter(Column::State.eq(State::Applied.to_string()))
+            .filter(Column::Source.eq(change.draft.source.as_str()))
+            .filter(Column::Id.ne(change.id.0))
+            .filter(Column::UpdatedAt.gt(change.updated_at));
+        self.find_changes(query).await
+    }
+
     /// Oldest first.
     pub async fn all_changes(&self, filter: &ChangeFilter) -> Result<Vec<Change>> {
         self.find_changes(filter.query().order_by_asc(Column::Id)).await

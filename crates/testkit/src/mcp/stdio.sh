@@ -8,6 +8,8 @@ echo "$$ $!" >>"$PIDS"
 reply() { printf '{"jsonrpc":"2.0","id":%s,%s}\n' "$id" "$1"; }
 tool() { printf '{"name":"%s","inputSchema":{"type":"object"}}' "$1"; }
 
+[ ! -e "$PIDS.down" ] || exit 1
+
 while read -r request; do
   id=$(printf '%s\n' "$request" | sed -n 's/.*"id":\([0-9]*\).*/\1/p')
   case $request in
@@ -18,9 +20,10 @@ while read -r request; do
     *'"initialize"'*)
       reply '"result":{"protocolVersion":"2025-06-18","capabilities":{"tools":{}},"serverInfo":{"name":"shell","version":"1"}}'
       ;;
-    *'"tools/list"'*) reply "\"result\":{\"tools\":[$(tool env),$(tool crash),$(tool hang)]}" ;;
+    *'"tools/list"'*) reply "\"result\":{\"tools\":[$(tool env),$(tool crash),$(tool hang),$(tool fail)]}" ;;
     *'"name":"env"'*) reply "\"result\":{\"content\":[{\"type\":\"text\",\"text\":\"$(env | sort | tr '\n' ' ')\"}]}" ;;
     *'"name":"crash"'*) echo "Out of ink $API_KEY" >&2 && exit 1 ;;
+    *'"name":"fail"'*) reply '"error":{"code":-32603,"message":"Out of paper"}' ;;
     *'"name":"hang"'*) sleep 300 ;;
   esac
 done

@@ -27,10 +27,25 @@ async fn a_post_shows_the_exact_request_and_offers_no_undo() {
         shop.plan("POST", "/orders?notify=1", json!(r#"{"item":"Desk"}"#)).await.unwrap();
     let card = &proposal.description;
     assert_eq!(card.summary, "Send POST /orders?notify=1 to 127.0.0.1");
-    assert_eq!(card.preview, [request("POST /orders?notify=1\n\n{\n  \"item\": \"Desk\"\n}")]);
+    let line = format!("POST {}/v1/orders?notify=1", shop.fake.url());
+    assert_eq!(card.preview, [request(&format!("{line}\n\n{{\n  \"item\": \"Desk\"\n}}"))]);
     assert!(!card.undoable);
     assert!(matches!(shop.source.apply(&proposal).await, Outcome::Applied(_)));
     assert_eq!(shop.last().json, json!({ "item": "Desk" }));
+}
+
+#[tokio::test]
+async fn a_card_shows_what_the_source_adds_but_no_secret() {
+    let headers = ["Api-Version: 2", "X-Api-Key: k9Xw2Lq7Zp41"];
+    let url = "FAKE/v1?tenant=acme";
+    let shop =
+        shop(json!({ "url": url, "headers": headers, "auth": "query", "auth_name": "key" })).await;
+    let proposal = shop.plan("POST", "/orders", Value::Null).await.unwrap();
+    let Diff::Text { after: Some(shown), .. } = &proposal.description.preview[0] else {
+        panic!("no request is shown");
+    };
+    let line = format!("POST {}/v1/orders?tenant=acme", shop.fake.url());
+    assert!(shown.starts_with(&format!("{line}\napi-version: 2\nx-api-key: [secret:")), "{shown}");
 }
 
 #[tokio::test]
@@ -68,7 +83,8 @@ async fn an_etag_lets_the_server_refuse_a_change_that_lost_a_race() {
     let shop = shop(json!({})).await;
     shop.fake.with(|shop| shop.sends_etags = true);
     let proposal = shop.plan("DELETE", "/orders/7", Value::Null).await.unwrap();
-    assert_eq!(proposal.description.preview[0], request("DELETE /orders/7\nif-match: \"open\""));
+    let shown = format!("DELETE {}/v1/orders/7\nif-match: \"open\"", shop.fake.url());
+    assert_eq!(proposal.description.preview[0], request(&shown));
     shop.fake.fail_next_write(Fault::Reply(Reply::empty(412)));
     assert!(matches!(shop.source.apply(&proposal).await, Outcome::Stale(_)));
     assert_eq!(shop.last().header("if-match"), Some("\"open\""));

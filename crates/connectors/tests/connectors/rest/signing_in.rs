@@ -62,3 +62,16 @@ async fn incomplete_settings_name_what_is_missing() {
         assert!(failure.contains(cause), "{failure}");
     }
 }
+
+#[tokio::test]
+async fn an_oauth_token_that_the_api_echoes_is_hidden() {
+    let shop =
+        shop(json!({ "auth": "oauth", "auth_name": CLIENT_ID, "token_url": "FAKE/token" })).await;
+    shop.get("/orders").await.unwrap();
+    for status in [200, 400] {
+        let echo = Reply::json(status, json!({ "saw": "issued-1" }));
+        shop.fake.fail_next_read(Fault::Reply(echo.header("link", "</issued-1>; rel=next")));
+        let shown = shop.get("/orders").await.unwrap_or_else(|failure| failure.to_string());
+        assert!(shown.contains("[secret]") && !shown.contains("issued-1"), "{shown}");
+    }
+}

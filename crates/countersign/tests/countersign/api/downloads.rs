@@ -53,3 +53,14 @@ async fn the_agent_is_not_offered_a_download_and_is_refused_one() {
     assert!(app.model.tool_results()[0].starts_with(&refusal));
     assert_eq!(fake.requests(), []);
 }
+
+#[tokio::test]
+async fn the_error_for_an_unknown_tool_names_a_download_only_outside_a_conversation() {
+    let (app, _fake) = connected().await;
+    app.model.push(calls("shell_run", json!({})));
+    app.model.push(says("Sorry."));
+    app.chat("auto", "Run it").await.answer().await;
+    let told = &app.model.tool_results()[0];
+    assert!(told.contains("bitbucket_read_file") && !told.contains(TOOL), "{told}");
+    assert!(app.call("shell_run", json!({})).await.problem().1.contains(TOOL));
+}

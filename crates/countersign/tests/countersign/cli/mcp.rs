@@ -70,3 +70,14 @@ async fn it_reaches_a_server_by_its_address_and_explains_what_it_cannot_pass_on(
     let answers = exchange(command.env("COUNTERSIGN_TOKEN", &server.api.token), &lines).await;
     assert!(answers[2]["error"]["message"].as_str().unwrap().ends_with("`--scope mcp`."));
 }
+
+#[tokio::test]
+async fn a_cancelled_call_is_not_answered() {
+    let office = Office::scripted([]).await;
+    let params = json!({ "requestId": 1 });
+    let cancel = json!({ "jsonrpc": "2.0", "method": "notifications/cancelled", "params": params });
+    let read = call(2, "file_read", json!({ "path": "runbook.md" }));
+    let lines = [call(1, "file_edit", add_case("A case")), read, cancel.to_string()];
+    let answers = exchange(&mut office.command(&["mcp"]), &lines).await;
+    assert_eq!(Vec::from_iter(answers.iter().map(|answer| &answer["id"])), [2]);
+}

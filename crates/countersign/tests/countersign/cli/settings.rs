@@ -139,7 +139,7 @@ async fn an_mcp_server_takes_its_secrets_and_its_marks_from_the_file() {
          secret_env = {{ API_KEY = 'file:key' }}\nreads = {{ env = 'bfea7e8a4fa59f65c694ac0303bc3407' }}\n{}",
         office.model_section()
     );
-    assert_shows(&office.apply(&settings).await.ok().stdout, &["It has 3 tools."]);
+    assert_shows(&office.apply(&settings).await.ok().stdout, &["It has 4 tools."]);
     office.model.push(calls("shell__env", json!({})));
     office.model.push(says("Done."));
     office.run(&["ask", "Show the environment"]).await.ok();

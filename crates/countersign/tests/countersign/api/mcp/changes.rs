@@ -7,7 +7,7 @@ use reqwest::Method;
 use serde_json::json;
 
 use super::{raise_ceilings, refund, standing};
-use crate::support::{RUNBOOK, TestApp, add_case};
+use crate::support::{RUNBOOK, TestApp, add_case, fix_address};
 
 #[tokio::test]
 async fn a_waiting_change_gives_an_id_and_a_link_and_holds_up_no_other_call() {
@@ -146,4 +146,54 @@ async fn revoking_a_token_cancels_its_waiting_changes() {
     assert_eq!(change.try_approve().await.status, 409);
     assert_eq!(client.send("tools/list", json!({})).await.status, 401);
     assert_eq!(app.company.runbook(), RUNBOOK);
+}
+
+#[tokio::test]
+async fn a_call_whose_change_was_overwritten_is_no_repeat_and_asks() {
+    let app = TestApp::new().await;
+    raise_ceilings(&app).await;
+    let client = app.mcp(Mode::Auto).await;
+    let set = async |address| client.call("sql_change", fix_address(address)).await;
+    set("A").await;
+    client.call("sql_change", refund("Elsewhere")).await;
+    assert_eq!(standing(&set("A").await), ("applied", true));
+
+    set("B").await;
+    let again = app.named_in(&client.with_tasks().call("sql_change", fix_address("A")).await).await;
+    assert_eq!([again.state().await, app.company.address()], ["pending", "B"]);
+    again.approve().await;
+    assert_eq!(standing(&set("A").await), ("applied", true));
+    assert_eq!(app.company.address(), "A");
+}
+
+#[tokio::test]
+async fn a_call_whose_change_was_undone_is_no_repeat_and_asks() {
+    let app = TestApp::new().await;
+    raise_ceilings(&app).await;
+    let client = app.mcp(Mode::Auto).await;
+    let first = app.named_in(&client.call("sql_change", refund("A")).await).await;
+    first.then("undo").await.approve().await;
+    let again = app.named_in(&client.with_tasks().call("sql_change", refund("A")).await).await;
+    assert_eq!((again.state().await, app.company.refunds()), ("pending".into(), vec![]));
+}
+
+#[tokio::test]
+async fn the_client_follows_its_change_when_it_is_planned_again() {
+    let app = TestApp::new().await;
+    let (client, other) = (app.mcp(Mode::Ask).await, app.mcp(Mode::Ask).await);
+    let stale = app.named_in(&client.with_tasks().call("sql_change", fix_address("A")).await).await;
+    app.propose("sql_change", fix_address("B")).await.approve().await;
+    assert_eq!(stale.approve().await, "stale");
+    app.clock.skip(TimeDelta::minutes(11));
+    let planned = stale.then("plan-again").await;
+    planned.approve().await;
+
+    for id in [&stale.card["id"], &planned.card["id"]] {
+        let status = client.call("change_status", json!({ "id": id })).await;
+        assert_eq!(standing(&status), ("applied", false));
+        assert_eq!(status["structuredContent"]["id"], planned.card["id"]);
+        let refusal = other.failure("change_status", json!({ "id": id })).await;
+        assert!(refusal.starts_with("There is no change"), "{refusal}");
+    }
+    assert_eq!(standing(&client.call("sql_change", fix_address("A")).await), ("applied", true));
 }

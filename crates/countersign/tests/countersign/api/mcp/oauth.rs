@@ -218,3 +218,20 @@ async fn a_spent_refresh_token_that_turns_up_later_revokes_the_token() {
     assert_eq!(flow.refresh(&first["refresh_token"]).await.status, 400);
     assert!(!flow.gets_in(&second["access_token"]).await);
 }
+
+#[tokio::test]
+async fn only_an_http_address_on_loopback_may_change_its_port() {
+    let mut flow = Flow::start().await;
+    for (registered, asked, status) in [
+        (REDIRECT, "http://127.0.0.1:50000/callback", 200),
+        ("http://[::1]/callback", "http://[::1]:50000/callback", 200),
+        (REDIRECT, "http://127.0.0.1:50000/other", 422),
+        (REDIRECT, "http://localhost:33418/callback", 422),
+        ("https://a.example/callback", "https://a.example:50000/callback", 422),
+    ] {
+        flow.client_id = register(&flow.app, registered).await.ok()["client_id"].clone();
+        let path = flow.consent_path(json!({ "redirect_uri": asked }));
+        let answer = flow.browser.post(&path, json!({ "mode": "ask" })).await;
+        assert_eq!(answer.status, status, "{asked}");
+    }
+}

@@ -1,9 +1,10 @@
 use std::collections::BTreeSet;
 use std::fs;
 
-use countersign_gate::Role;
+use countersign_gate::{Mode, Role};
 use countersign_testkit::mcp::STDIO_SERVER;
 use countersign_testkit::model::says;
+use futures::future::join_all;
 use serde_json::{Value, json};
 
 use super::{add, approved, discovered};
@@ -31,6 +32,10 @@ fn running(company: &Company) -> usize {
         fs::read_to_string(format!("/proc/{pid}/stat")).is_ok_and(|stat| !stat.contains(") Z "))
     };
     fs::read_to_string(company.path("pids")).unwrap().split_whitespace().filter(runs).count()
+}
+
+fn starts(company: &Company) -> usize {
+    fs::read_to_string(company.path("pids")).unwrap().lines().count()
 }
 
 async fn until_running(company: &Company, count: usize) {
@@ -123,4 +128,40 @@ async fn no_process_outlives_a_node_that_is_killed() {
     assert_eq!(running(&company), 2);
     server.kill().await;
     until_running(&company, 0).await;
+}
+
+#[tokio::test]
+async fn a_server_that_answers_with_an_error_is_kept() {
+    let app = with_shell().await;
+    let reason = "The MCP server failed: Out of paper";
+    assert_eq!(approved(&app, "shell__fail", json!({})).await, ("unknown".into(), reason.into()));
+    assert_eq!(approved(&app, "shell__env", json!({})).await.0, "applied");
+    assert_eq!(starts(&app.company), 1);
+}
+
+#[tokio::test]
+async fn a_retry_gets_its_outcome_while_the_server_is_down() {
+    let app = with_shell().await;
+    let client = app.mcp(Mode::Ask).await.with_tasks();
+    app.named_in(&client.call("shell__env", json!({})).await).await.approve().await;
+    fs::write(app.company.path("pids.down"), "").unwrap();
+    approved(&app, "shell__crash", json!({})).await;
+
+    let retried = &client.call("shell__env", json!({})).await["structuredContent"];
+    assert_eq!([&retried["state"], &retried["repeat"]], [&json!("applied"), &json!(true)]);
+    let failure = client.failure("shell__env", json!({ "another": 1 })).await;
+    assert!(failure.contains("The MCP server stopped"), "{failure}");
+}
+
+#[tokio::test]
+async fn calls_that_wait_for_a_silent_server_share_one_attempt() {
+    let app = TestApp::new().await;
+    let mut settings = settings(&app.company);
+    settings["command"][2] = r#"echo $$ >>"$PIDS"; sleep 300"#.into();
+    settings["timeout_seconds"] = 3.into();
+    add(&app, "shell", settings).await;
+    for answer in join_all((0..4).map(|_| app.call("mcp_list_resources", json!({})))).await {
+        assert!(answer.problem().1.contains("did not answer within 3 s"), "{answer:?}");
+    }
+    assert_eq!(starts(&app.company), 1);
 }
