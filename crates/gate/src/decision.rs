@@ -79,6 +79,8 @@ pub enum Hold {
     OutsideContent,
     /// The source has the two-person rule.
     TwoPerson,
+    /// A client repeated a call whose effect has since been replaced, so it may be a late retry.
+    Repeat,
 }
 
 /// Why a call may not run.

@@ -72,6 +72,7 @@ impl Tools {
         let may_be_retry = self.recent(client.as_ref()).await?.is_some();
         let (consent, hold) = match (verdict, origin) {
             (Verdict::Run(consent), Origin::Call) if !may_be_retry => (Some(consent), None),
+            (Verdict::Run(_), Origin::Call) => (None, Some(Hold::Repeat)),
             (Verdict::Ask(hold), _) => (None, Some(hold)),
             _ => (None, Some(Hold::Mode)),
         };

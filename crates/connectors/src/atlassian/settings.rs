@@ -23,7 +23,7 @@ pub(crate) struct Login {
     pub(super) token: Secret,
 
     /// On Cloud, where scoped tokens are sent. An atlassian.net site needs no setting.
-    #[schemars(title = "API gateway")]
+    #[schemars(title = "API gateway", extend("x-advanced" = true))]
     pub(super) gateway: Option<Url>,
 }
 

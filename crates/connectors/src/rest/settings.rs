@@ -17,7 +17,7 @@ pub struct Settings {
     #[schemars(title = "Base address")]
     pub(super) url: Option<Url>,
 
-    /// In place of a base address: an address that is itself the secret. It is never shown.
+    /// In place of a base address: an address that is itself the secret.
     #[schemars(title = "Webhook address")]
     pub(super) webhook: Option<Secret>,
 

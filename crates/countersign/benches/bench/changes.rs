@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::measure::{Figures, median, timed};
-use crate::support::{Api, Company, Server};
+use crate::support::{Api, Company, Server, countersign};
 
 const ROUNDS: usize = 21;
 
@@ -15,6 +15,10 @@ pub(crate) async fn small_and_large() -> Figures {
     company.shop().execute_batch(fill).unwrap();
     let server = Server::start(&company).await;
     server.api.patch("/settings", company.settings(json!(null))).await.ok();
+    // The server's own token is in Auto, where a proposal would run at once.
+    let token =
+        countersign(&company, &["token", "create", "--mode", "ask"]).output().await.unwrap();
+    let api = Api::new(&server.api.url, String::from_utf8(token.stdout).unwrap().trim());
 
     let mut figures = Vec::new();
     for (name, lines) in [("a 2 KB file", 64), ("a 1 MB file", 32_000)] {
@@ -24,7 +28,7 @@ pub(crate) async fn small_and_large() -> Figures {
         );
         let edit = |round| json!({ "path": "note.md", "old": format!("Round {round}."), "new": format!("Round {}.", round + 1) });
         let read = ("file_read", json!({ "path": "note.md" }));
-        figures.extend(life(&server.api, name, read, "file_edit", edit).await);
+        figures.extend(life(&api, name, read, "file_edit", edit).await);
     }
     for (name, rows) in [("1 row of a million", 1), ("1,000 rows of a million", 1_000)] {
         let chosen = format!("id >= 5000 AND id < {}", 5000 + rows);
@@ -34,7 +38,7 @@ pub(crate) async fn small_and_large() -> Figures {
             json!({ "statements": [update], "max_rows": rows })
         };
         let read = ("sql_query", json!({ "sql": format!("SELECT * FROM orders WHERE {chosen}") }));
-        figures.extend(life(&server.api, name, read, "sql_change", update).await);
+        figures.extend(life(&api, name, read, "sql_change", update).await);
     }
     figures
 }
@@ -50,6 +54,7 @@ async fn life(
     for round in 0..ROUNDS {
         timed(&mut reads, api.call(read.0, read.1.clone())).await.ok();
         let change = timed(&mut proposals, api.propose(tool, arguments(round))).await;
+        assert_eq!(change.card["state"], "pending");
         assert_eq!(timed(&mut approvals, change.approve()).await, "applied");
     }
     let stages = [("read", reads), ("propose", proposals), ("approve and apply", approvals)];

@@ -89,6 +89,7 @@ fn why_it_asks(head: &ChangeSummary) -> String {
             "Asks because the conversation has read outside content".into()
         }
         (Origin::Call, Some(Hold::TwoPerson)) => "Asks because it needs a second person".into(),
+        (Origin::Call, Some(Hold::Repeat)) => "Asks because it may be a late retry".into(),
         (Origin::Call, None) => "Allowed in advance, by Auto or a grant".into(),
     }
 }

@@ -10,6 +10,7 @@ const HOLDS: Record<Schemas["Hold"], string> = {
   mode: "the mode is Ask",
   ceiling: "this source's ceiling is Ask",
   role: "it needs an approver",
+  repeat: "the client made this call a moment ago, so it may be a late retry",
   "two-person": "this source needs a second person",
   "outside-content":
     "the conversation has read outside content, which ends Auto and earlier grants",

@@ -1,6 +1,7 @@
 import { queryOptions, useQuery } from "@tanstack/react-query";
 import {
   BookText,
+  Cable,
   Database,
   Folder,
   GitBranch,
@@ -8,6 +9,7 @@ import {
   type LucideIcon,
   Plug,
   SquareKanban,
+  Webhook,
 } from "lucide-react";
 import { api, type Schemas, unwrap } from "@/api/client";
 import { fieldsOf, type Schema } from "../form/schema";
@@ -39,6 +41,8 @@ const ICONS: Record<string, LucideIcon> = {
   confluence: BookText,
   bitbucket: GitPullRequest,
   subversion: GitBranch,
+  rest: Webhook,
+  mcp: Cable,
 };
 
 /** A kind needs no icon of its own. */
